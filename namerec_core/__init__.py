@@ -1,0 +1,23 @@
+"""Person names from academic web pages.
+
+These three names are the Python interface; the modules behind them may change. They are imported
+on first use, because torch and Spark take seconds to load.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from namerec_core.names.name import Name
+    from namerec_core.pipeline.recognition import extract_names
+    from namerec_core.recognizer import Recognizer
+
+__all__ = ["Name", "Recognizer", "extract_names"]
+
+_MODULES = {"Name": "names.name", "Recognizer": "recognizer", "extract_names": "pipeline.recognition"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,0 +1,128 @@
+"""Parquet and JSON Lines -> records. Columns are found by their usual names, in any letter case."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from namerec_core.crawl import formats
+from namerec_core.crawl.records import Fetch, Limits, Record, Rejected, Skipped, UnreadableError, by_status
+from namerec_core.crawl.times import parse_time
+
+_COLUMNS = {
+    "url": ("url", "uri", "page_url", "target_uri"),
+    "html": ("html", "raw_html"),
+    "body": ("content", "body"),
+    "text": ("text",),
+    "time": ("fetched_at", "fetch_time", "crawled_at", "timestamp", "date"),
+    "status": ("status", "status_code", "http_status"),
+    "type": ("content_type", "mime_type"),
+}
+_KNOWN = {name for names in _COLUMNS.values() for name in names}
+_ROWS_AT_ONCE = 16
+# JSON may spend six bytes on one.
+_ESCAPE_FACTOR = 6
+
+
+def read_parquet(file: BinaryIO, start: int, end: int, modified: datetime) -> Iterator[Record]:
+    """The row groups that begin between `start` and `end`."""
+    try:
+        table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        _require_columns(table.schema_arrow.names)
+    except (pa.ArrowException, OSError, UnreadableError) as error:
+        if start == 0:
+            yield error.rejected(None) if isinstance(error, UnreadableError) else Rejected("damaged_table", str(error))
+        return
+    columns = [name for name in table.schema_arrow.names if _plain(name) in _KNOWN]
+    for group in range(table.num_row_groups):
+        offset = table.metadata.row_group(group).column(0).data_page_offset
+        if start <= offset < end:
+            try:
+                for batch in table.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False):
+                    yield from (_record(row, offset, modified) for row in batch.to_pylist())
+            except (pa.ArrowException, OSError, ValueError) as error:
+                yield Rejected("damaged_table", f"row group {group}: {error}", offset=offset)
+
+
+def read_json_lines(file: BinaryIO, start: int, end: int, modified: datetime, limits: Limits) -> Iterator[Record]:
+    """The lines that begin between `start` and `end`. A gzipped file is read whole, by its first split."""
+    is_gzip = file.read(3) == formats.GZIP_MAGIC
+    if is_gzip and start:
+        return
+    file.seek(max(0, start - 1))
+    lines = gzip.GzipFile(fileobj=file) if is_gzip else file
+    longest, offset = _ESCAPE_FACTOR * limits.max_page_bytes, start
+
+    def next_line() -> bytes:
+        line = rest = lines.readline(longest + 1)
+        while rest and not rest.endswith(b"\n"):
+            rest = lines.readline(1 << 20)
+        return line
+
+    try:
+        if start:
+            next_line()
+        while ((offset := lines.tell()) < end or is_gzip) and (line := next_line()):
+            if len(line) > longest:
+                yield Rejected("too_large", f"a line of more than {longest:,} bytes", offset=offset)
+            elif line.removeprefix(b"\xef\xbb\xbf").strip():
+                yield _json_record(line, offset, modified)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        yield Rejected("damaged_table", f"{error}; the lines before were kept", offset=offset)
+
+
+def _json_record(line: bytes, offset: int, modified: datetime) -> Record:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        return UnreadableError("bad_record", f"not a line of JSON in UTF-8: {error}").rejected(None, offset, line)
+    return _record(row if isinstance(row, dict) else {}, offset, modified)
+
+
+def _record(row: dict[str, Any], offset: int, modified: datetime) -> Record:
+    values = {_plain(name): value for name, value in row.items() if value not in (None, "", b"")}
+    fields = {field: next((values[n] for n in names if n in values), None) for field, names in _COLUMNS.items()}
+    url = _bytes(fields["url"]).decode(errors="replace").strip()
+    content = fields["html"] or fields["body"] or fields["text"]
+    body = _bytes(content)
+    try:
+        if not url:
+            raise UnreadableError("no_url", f"a row needs a value in one of: {', '.join(_COLUMNS['url'])}")
+        fetched_at = modified if fields["time"] is None else parse_time(fields["time"])
+        status = str(fields["status"]).removesuffix(".0")
+        if len(status) == 3 and status.isdecimal() and (no_page := by_status(int(status), url, fetched_at)):
+            return no_page
+        _require_columns(list(row))
+    except UnreadableError as error:
+        return error.rejected(url or None, offset, body)
+
+    declared = formats.page_type(fields["type"] and str(fields["type"]), body)
+    if fields["type"] and not declared:
+        return Skipped()
+    media_type, _, charset = (declared or "text/plain").partition(";")
+    if fields["html"] or not fields["body"]:
+        media_type = "text/html" if fields["html"] else "text/plain"
+    # A string is decoded already, whatever its <meta> says.
+    return Fetch(
+        url, fetched_at, body, f"{media_type};{'charset=utf-8' if isinstance(content, str) else charset}", offset
+    )
+
+
+def _require_columns(names: list[str]) -> None:
+    present = set(map(_plain, names))
+    for wanted in (_COLUMNS["url"], _COLUMNS["html"] + _COLUMNS["body"] + _COLUMNS["text"]):
+        if present.isdisjoint(wanted):
+            raise UnreadableError("missing_column", f"none of {', '.join(wanted)} among {', '.join(names)[:200]!r}")
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _bytes(value: object) -> bytes:
+    return value.encode(errors="replace") if isinstance(value, str) else value if isinstance(value, bytes) else b""

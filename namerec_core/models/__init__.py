@@ -1,0 +1,1 @@
+"""The neural taggers, their decoding, and the bundles that hold their weights."""

@@ -1,0 +1,71 @@
+"""Writes and loads bundles. Large matrices are stored as int8, with a scale for each row."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from namerec_core.errors import UsageError
+from namerec_core.models.catalog import BUNDLE_FORMAT, CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Bundle
+from namerec_core.models.inputs import Vocabulary
+from namerec_core.models.tagger import Tagger
+
+_SCALE = ".scale"
+_MIN_QUANTISED_SIZE = 16_384
+
+
+def build_tagger(architecture: str, settings: dict[str, Any], vocabulary: Vocabulary) -> Tagger:
+    """An untrained model. CogNN must not pay for importing transformers, so imports wait until here."""
+    if architecture == "cognn":
+        from namerec_core.models.cognn.config import CogNNConfig
+        from namerec_core.models.cognn.model import CogNN
+
+        return CogNN(CogNNConfig(**settings), vocabulary)
+    if architecture == "isbert":
+        from namerec_core.models.isbert.config import IsBERTConfig
+        from namerec_core.models.isbert.model import IsBERT
+
+        return IsBERT(IsBERTConfig(**settings), vocabulary)
+    raise ValueError(f"unknown architecture {architecture!r}; use isbert or cognn")
+
+
+def load_tagger(bundle: Bundle) -> Tagger:
+    try:
+        vocabulary = Vocabulary(Tokenizer.from_file(str(bundle.folder / TOKENIZER_FILE)))
+        tagger = build_tagger(bundle.architecture, bundle.settings, vocabulary)
+        tagger.load_state_dict(_dequantise(load_file(bundle.folder / WEIGHTS_FILE)), assign=True)
+    except (SafetensorError, RuntimeError, TypeError, ValueError) as error:
+        raise UsageError(f"{bundle.folder}: the bundle is damaged ({str(error).splitlines()[0]})") from error
+    return tagger.eval()
+
+
+def save_tagger(tagger: Tagger, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    config = {"format": BUNDLE_FORMAT, "architecture": tagger.architecture, "settings": asdict(tagger.config)}
+    (folder / CONFIG_FILE).write_text(json.dumps(config, indent=2) + "\n")
+    (folder / WEIGHTS_FILE).write_bytes(save(_quantise(tagger.state_dict())))
+    tagger.vocabulary.tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+
+
+def _quantise(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    stored = {}
+    for name, weight in weights.items():
+        stored[name] = weight = weight.cpu().contiguous()
+        if weight.dim() == 2 and weight.numel() >= _MIN_QUANTISED_SIZE:
+            stored[name + _SCALE] = scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            stored[name] = (weight / scale).round().to(torch.int8)
+    return stored
+
+
+def _dequantise(stored: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {
+        name: weight * stored[name + _SCALE] if weight.dtype == torch.int8 else weight
+        for name, weight in stored.items()
+        if not name.endswith(_SCALE)
+    }

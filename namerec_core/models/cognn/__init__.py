@@ -1,0 +1,1 @@
+"""CogNN, the co-guided neural network of section 4.1."""

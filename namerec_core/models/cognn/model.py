@@ -1,0 +1,94 @@
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from torchcrf import CRF
+
+from namerec_core.models.chunks import plan_chunks
+from namerec_core.models.cognn.config import CogNNConfig
+from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
+from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Passage, Vocabulary, concatenate
+from namerec_core.models.tagger import Scores, Tagger
+from namerec_core.names.labelling import WordClasses
+from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES, UNKNOWN_FORM
+
+
+class SubNetwork(nn.Module):
+    """A BiLSTM-CRF that is guided by the hidden states of its twin."""
+
+    def __init__(self, config: CogNNConfig, input_width: int, n_classes: int) -> None:
+        super().__init__()
+        width = config.hidden_width
+        self.lstm = BiLSTM(input_width, width, config.n_layers)
+        self.attention = CoAttention(2 * width, width // 2)
+        self.fusion = GatedFusion(2 * width, width)
+        self.output = nn.Linear(width, n_classes)
+        self.crf = CRF(n_classes, batch_first=True)
+
+    def forward(self, own: Tensor, other: Tensor, filled: Tensor, word_places: Tensor) -> Tensor:
+        """Both networks' hidden states, (chunks, tokens, width) -> emissions, (words, classes)."""
+        guided = self.attention(own, other, filled)
+        fused = self.fusion(own.flatten(0, 1)[word_places], guided.flatten(0, 1)[word_places])
+        emissions: Tensor = self.output(fused)
+        return emissions
+
+    def loss(self, emissions: Tensor, classes: Tensor, n_words: list[int]) -> Tensor:
+        """The negative log-likelihood of those passages whose classes are all known."""
+        emissions = pad_sequence(list(emissions.float().split(n_words)), batch_first=True)
+        padded = pad_sequence(list(classes.split(n_words)), batch_first=True)
+        filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
+        likelihood: Tensor = self.crf(emissions, padded.clamp(min=0), filled.to(padded.device), reduction="none")
+        return -(likelihood * (padded != UNKNOWN_FORM).all(1)).sum()
+
+
+class CogNN(Tagger):
+    architecture = "cognn"
+    config: CogNNConfig
+
+    def __init__(self, config: CogNNConfig, vocabulary: Vocabulary) -> None:
+        super().__init__(config, vocabulary)
+        self.pieces = nn.EmbeddingBag(vocabulary.size, config.piece_width, mode="mean")
+        self.shapes = nn.Embedding(N_SHAPES, config.shape_width)
+        self.spacings = nn.Embedding(N_SPACINGS, config.shape_width)
+        self.dropout = nn.Dropout(config.dropout)
+        input_width = 2 * config.piece_width + config.shape_width
+        self.token_network = SubNetwork(config, input_width, N_SPAN_CLASSES)
+        self.form_network = SubNetwork(config, input_width, N_FORM_CLASSES)
+
+    def forward(self, passages: Sequence[Passage]) -> Scores:
+        lengths = [len(passage.n_pieces) for passage in passages]
+        size = self.config.chunk_size
+        chunks = plan_chunks(lengths, [size // 8] * len(passages), size)
+        used = min(size, max(lengths))
+        filled = self.on_device(chunks.filled[:, :used])
+        whole = concatenate(passages)
+        chunk, place = np.divmod(chunks.best_place[whole.is_word], size)
+        word_places = self.on_device(chunk * used + place)
+
+        vectors = self.dropout(self._embed(whole))[self.on_device(chunks.items[:, :used])]
+        token_states = self.dropout(self.token_network.lstm(vectors, filled))
+        form_states = self.dropout(self.form_network.lstm(vectors, filled))
+        return Scores(
+            self.token_network(token_states, form_states, filled, word_places),
+            self.form_network(form_states, token_states, filled, word_places),
+        )
+
+    def loss(self, passages: Sequence[Passage], classes: WordClasses) -> Tensor:
+        """The joint loss of section 4.1.4."""
+        scores = self.forward(passages)
+        n_words = [int(passage.is_word.sum()) for passage in passages if passage.is_word.any()]
+        token_loss = self.token_network.loss(scores.span, self.on_device(classes.span), n_words)
+        form_loss = self.form_network.loss(scores.form, self.on_device(classes.form), n_words)
+        return (token_loss + form_loss) / sum(n_words)
+
+    def transitions(self) -> Scores:
+        return Scores(self.token_network.crf.transitions, self.form_network.crf.transitions)
+
+    def _embed(self, passage: Passage) -> Tensor:
+        """(tokens, width). Most surnames are unseen, so a word is its first piece and its mean piece."""
+        pieces = self.on_device(passage.pieces)
+        firsts = self.on_device(passage.n_pieces.cumsum() - passage.n_pieces)
+        shapes = self.shapes(self.on_device(passage.shapes)) + self.spacings(self.on_device(passage.spacings))
+        return torch.cat([self.pieces(pieces[firsts, None]), self.pieces(pieces, firsts), shapes], -1)

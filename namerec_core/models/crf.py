@@ -1,0 +1,57 @@
+"""Constrained CRF decoding and marginals, for many short runs of words at once.
+
+`emissions` is (words, classes), with the runs end to end. `transitions` is (previous, following).
+Class 0 stands before and after every run. Each loop takes step i of all runs together.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from namerec_core.models.inputs import Ints
+
+Floats = NDArray[np.float64]
+
+
+def constrain(transitions: Floats, may_follow: Callable[[int, int], bool]) -> Floats:
+    classes = range(len(transitions))
+    return np.where([[may_follow(a, b) for b in classes] for a in classes], transitions, -np.inf)
+
+
+def best_path(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:
+    """Viterbi: the class of each word on the best path through its run."""
+    best = _sweep(emissions, lengths, transitions, np.maximum) + emissions
+    path = np.zeros(len(emissions), np.int64)
+    lasts = lengths.cumsum() - 1
+    for step, words in enumerate(_steps(lasts, lengths, -1)):
+        following = path[words + 1] if step else np.zeros_like(words)
+        path[words] = (best[words] + transitions.T[following]).argmax(1)
+    return path
+
+
+def forward_backward(emissions: Floats, lengths: Ints, transitions: Floats) -> tuple[Floats, Floats]:
+    """The log-weight of all paths into each word and class, and out of it, without its own emission.
+
+    They are normalised: `exp(into + emissions + out)` is the marginal probability.
+    """
+    into = _sweep(emissions, lengths, transitions, np.logaddexp)
+    out = _sweep(emissions[::-1], lengths[::-1], transitions.T, np.logaddexp)[::-1]
+    return into - np.logaddexp.reduce(into + emissions + out, axis=1, keepdims=True), out
+
+
+def _sweep(emissions: Floats, lengths: Ints, transitions: Floats, combine: np.ufunc) -> Floats:
+    into = np.empty_like(emissions)
+    for step, words in enumerate(_steps(lengths.cumsum() - lengths, lengths, 1)):
+        if step:
+            into[words] = combine.reduce((into[words - 1] + emissions[words - 1])[:, :, None] + transitions, axis=1)
+        else:
+            into[words] = transitions[0]
+    return into
+
+
+def _steps(origins: Ints, lengths: Ints, direction: int) -> list[Ints]:
+    """For each step, the word that every run which is long enough has reached."""
+    origins = origins[np.argsort(-lengths, kind="stable")]
+    n_longer = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+    return [origins[:n] + direction * step for step, n in enumerate(n_longer)]

@@ -1,0 +1,108 @@
+"""One mention of a person, and the parts that its labelled words make."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from namerec_core.names.labels import Part, Position, Size
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))
+# Letters that Unicode does not decompose into a base letter and an accent.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+    | {"\u2019": "'", "\u2010": "-"}
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_ONE_INITIAL = re.compile(r"\w(?:\.?[-\u2010\u2011]\w)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word of a name, with its three labels."""
+
+    text: str
+    position: Position
+    part: Part
+    size: Size
+
+    @property
+    def label(self) -> str:
+        return f"{self.position}_{self.part}_{self.size}"
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name as it stands in a text: `text == source[start_char:end_char]`."""
+
+    text: str
+    start_char: int
+    end_char: int
+    words: tuple[Word, ...]
+    confidence: float = 1.0
+    model: str | None = None
+
+    @property
+    def first_name(self) -> str | None:
+        return self._parts()["First"]
+
+    @property
+    def middle_name(self) -> str | None:
+        return self._parts()["Middle"]
+
+    @property
+    def last_name(self) -> str | None:
+        return self._parts()["Last"]
+
+    @property
+    def form(self) -> str:
+        return " ".join(word.label for word in self.words)
+
+    @property
+    def name_key(self) -> str:
+        """The folded last name and first initial. It groups mentions; it is no identity."""
+        parts = self._parts()
+        return f"{fold(parts['Last'] or '')} {fold(parts['First'] or '')[:1]}".strip()
+
+    def as_dict(self) -> dict[str, Any]:
+        """The columns of `mentions` that need no page."""
+        parts = self._parts()
+        return {
+            "start_char": self.start_char,
+            "end_char": self.end_char,
+            "text": self.text,
+            "first_name": parts["First"],
+            "middle_name": parts["Middle"],
+            "last_name": parts["Last"],
+            "form": self.form,
+            "words": [
+                {"text": word.text, "position": word.position, "part": word.part, "size": word.size}
+                for word in self.words
+            ],
+            "name_key": self.name_key,
+            "confidence": self.confidence,
+            "model": self.model,
+        }
+
+    def _parts(self) -> dict[Part, str | None]:
+        found: dict[Part, list[str]] = {"First": [], "Middle": [], "Last": []}
+        for word in self.words:
+            text = unicodedata.normalize("NFC", word.text.translate(_INVISIBLE))
+            if (word.part, word.size) == ("First", "Initial") and text.isupper():
+                first, *others = _ONE_INITIAL.findall(text)
+                if others:  # initials run together, as in "JM"
+                    text = first
+                    found["Middle"].append("".join(others))
+            found[word.part].append(text)
+        return {part: " ".join(texts) or None for part, texts in found.items()}
+
+
+def fold(text: str) -> str:
+    """Lower case and no accents."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def context(text: str, name: Name, width: int = 60) -> str:
+    """The name with the text around it, on one line."""
+    return " ".join(text[max(0, name.start_char - width) : name.end_char + width].split())

@@ -1,0 +1,61 @@
+"""Text -> words, numbers, marks and line breaks, with their offsets in code points."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+_HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_UNSPACED = _HAN + "\u3040-\u30ff"
+# `\w` takes these for letters, but after a surname they are footnote marks.
+_RAISED = "\u00aa\u00b2\u00b3\u00b9\u00ba\u00bc-\u00be\u1d2c-\u1d6a\u2070-\u209f\u2460-\u24ff"
+# Combining accents, vowel signs, soft hyphens and joiners never end a word.
+_COMBINING = (
+    "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff"
+    "\u00ad\u200c\u200d\u2060"
+)
+_LETTER = rf"[^\W\d_{_UNSPACED}{_RAISED}]"
+_LETTERS = rf"{_LETTER}++(?:[{_COMBINING}]++{_LETTER}*+)*+"
+# "Joon-gi", "O'Keeffe" and "J.-P" are one word each; a possessive 's is no part of one.
+_WORD = rf"{_LETTERS}(?:(?:\.?[-\u2010\u2011]|['\u2019](?![sS]\b)){_LETTERS})*+"
+_LINE_ENDS = "\n\r\u2028\u2029"
+_TOKEN = re.compile(rf"({_WORD}|\d++|[{_LINE_ENDS}](?:\s*[{_LINE_ENDS}])?|[^\s\u200b-\u200f\ufeff])")
+_IS_WORD = re.compile(rf"{_LETTER}|[{_UNSPACED}](?<=\w)").match
+_IS_HAN = re.compile(f"[{_HAN}]").match
+
+_SEPARATORS = frozenset(_LINE_ENDS + ";:!?@|&=<>\u2022\u3001\u3002\uff1a\uff1b")
+_MAX_MARKS_INSIDE_NAME = 3
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A text's tokens. Only words carry labels; the others are context."""
+
+    text: str
+    strings: list[str]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    words: NDArray[np.int64]
+    """Which of the tokens are words."""
+    joinable: NDArray[np.bool_]
+    """For each word, whether it can be in one name with the word before it."""
+
+
+def tokenize(text: str) -> Tokens:
+    gaps_and_tokens = _TOKEN.split(text)
+    strings = gaps_and_tokens[1::2]
+    edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
+    words = np.flatnonzero(np.fromiter(map(bool, map(_IS_WORD, strings)), bool, len(strings)))
+    separators = np.fromiter((s[0] in _SEPARATORS for s in strings), bool, len(strings)).cumsum()
+    joinable = np.zeros(len(words), bool)
+    joinable[1:] = (np.diff(separators[words]) == 0) & (np.diff(words) <= _MAX_MARKS_INSIDE_NAME + 1)
+    return Tokens(text, strings, edges[:-1:2], edges[1::2], words, joinable)
+
+
+def is_han(token: str) -> bool:
+    return _IS_HAN(token) is not None
+
+
+def is_line_break(token: str) -> bool:
+    return token[0] in _LINE_ENDS

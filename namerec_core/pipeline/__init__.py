@@ -1,0 +1,1 @@
+"""The Spark stages, and the Delta tables that they write."""

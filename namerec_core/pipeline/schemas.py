@@ -1,0 +1,39 @@
+"""The tables of schemas/, for Spark."""
+
+from functools import cache
+from typing import Any, cast
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql.types import StructField, StructType
+
+from namerec_core.config_files import project_folder, read_toml
+
+
+def table_names() -> list[str]:
+    return sorted(path.stem for path in project_folder("schemas").glob("*.toml"))
+
+
+@cache
+def definition(table: str) -> dict[str, Any]:
+    return read_toml(project_folder("schemas") / f"{table}.toml")
+
+
+def ddl(table: str) -> str:
+    return ", ".join(f"`{name}` {column['type']}" for name, column in definition(table)["columns"].items())
+
+
+def struct(columns: str) -> StructType:
+    return cast(StructType, StructType.fromDDL(columns))
+
+
+@cache
+def schema(table: str) -> StructType:
+    columns = definition(table)["columns"]
+    types = struct(ddl(table))
+    return StructType([StructField(f.name, f.dataType, True, {"comment": columns[f.name]["meaning"]}) for f in types])
+
+
+def as_table(rows: DataFrame, table: str) -> DataFrame:
+    """Just the table's columns, in its order and with its types."""
+    return rows.select(*(F.col(field.name).cast(field.dataType) for field in schema(table)))

@@ -1,0 +1,79 @@
+"""Cuts a stage's work into slices that are committed one by one, and a slice into equal tasks."""
+
+import math
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pyspark import Accumulator
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+from tqdm import tqdm
+
+from namerec_core.pipeline.scratch import Scratch
+
+# More tasks than cores even out their differences in speed, and make the progress bar move.
+_MAX_TASKS_PER_CORE = 8
+_KEY_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Slice:
+    rows: DataFrame
+    tasks: DataFrame
+    """The same rows, in partitions of about the same weight."""
+    keys: tuple[str, str]
+    """The smallest key and the largest."""
+    progress: Accumulator[int]
+    """Tasks add the weight that they have done."""
+
+
+def in_slices(work: DataFrame, scratch: Scratch, *, key: str, weight_per_core: float, title: str) -> Iterator[Slice]:
+    """`work` has a `weight` column, and a unique hexadecimal `key`; a slice is a range of keys."""
+    context = work.sparkSession.sparkContext
+    total = work.agg(F.sum("weight")).collect()[0][0]
+    if not total:
+        return
+    n_cores = context.defaultParallelism
+    n_slices = math.ceil(total / (weight_per_core * n_cores))
+    position = F.conv(F.substring(key, 1, _KEY_DIGITS), 16, 10).cast("long") / 16**_KEY_DIGITS
+    numbered = work.withColumn("slice", F.floor(position * n_slices))
+    scratch.keep("slices", numbered.hint("rebalance", "slice"), partition_by=("slice",))
+
+    progress = context.accumulator(0)
+    with _progress_bar(title, total, progress):
+        for number in range(n_slices):
+            rows = scratch.read([f"slices/slice={number}"], work.schema)
+            weight, first, last = rows.agg(F.sum("weight"), F.min(key), F.max(key)).collect()[0]
+            if weight:
+                tasks_per_core = math.ceil(_MAX_TASKS_PER_CORE * min(1, weight / (weight_per_core * n_cores)))
+                yield Slice(rows, balanced(rows, key, weight, n_cores * tasks_per_core), (first, last), progress)
+                if n_slices > 1 and not sys.stderr.isatty():
+                    print(f"{title}: slice {number + 1} of {n_slices} committed", file=sys.stderr, flush=True)
+
+
+def balanced(rows: DataFrame, key: str, total_weight: int, n_tasks: int) -> DataFrame:
+    """Heavy rows come first, so that no long task starts last."""
+    so_far = F.sum("weight").over(Window.partitionBy(F.lit(0)).orderBy(F.desc("weight"), key))
+    task = F.floor((so_far - F.col("weight") / 2) * n_tasks / total_weight).cast("int")
+    tasks = rows.select(key, task.alias("task"))
+    return rows.join(F.broadcast(tasks), key).repartitionById(n_tasks, "task").drop("task")
+
+
+@contextmanager
+def _progress_bar(title: str, total: int, progress: Accumulator[int]) -> Iterator[None]:
+    finished = threading.Event()
+    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=title, total=total, bar_format=layout, leave=False, disable=None, miniters=0) as bar:
+
+        def follow() -> None:
+            while not finished.wait(0.5):
+                bar.update(min(total, progress.value) - bar.n)
+
+        threading.Thread(target=follow, daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()

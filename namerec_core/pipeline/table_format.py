@@ -1,0 +1,22 @@
+"""The format version of a folder of tables, which can be checked before Spark starts."""
+
+import json
+
+from namerec_core.crawl.storage import read_small, write_small
+from namerec_core.errors import NamerecError, UsageError
+
+TABLE_FORMAT = 1
+_FILE = "_namerec.json"
+
+
+def check_format(folder: str, *, must_exist: bool) -> None:
+    found = read_small(f"{folder}/{_FILE}")
+    if not found and must_exist:
+        raise UsageError(f"{folder}: no namerec tables here; `namerec run` or `namerec ingest` makes them")
+    if found and (version := json.loads(found)["format"]) > TABLE_FORMAT:
+        raise NamerecError(f"{folder}: table format {version} is newer than this namerec's {TABLE_FORMAT}; upgrade it")
+
+
+def mark_format(folder: str) -> None:
+    if not read_small(f"{folder}/{_FILE}"):
+        write_small(f"{folder}/{_FILE}", json.dumps({"format": TABLE_FORMAT}) + "\n")

@@ -1,0 +1,1 @@
+"""Corpora, augmentation, the trainer and the metrics."""

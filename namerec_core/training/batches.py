@@ -1,0 +1,50 @@
+"""Labelled texts -> shuffled batches. A passage keeps its chunks in order (section 4.2.1)."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from namerec_core.batching import batched
+from namerec_core.models.inputs import Passage, Vocabulary
+from namerec_core.names.labelling import LabelledText, WordClasses, word_classes
+from namerec_core.names.labels import Span
+from namerec_core.names.tokens import tokenize
+
+
+@dataclass(frozen=True)
+class Batch:
+    passages: list[Passage]
+    classes: WordClasses
+
+
+def make_batches(
+    texts: Iterable[LabelledText], vocabulary: Vocabulary, *, passage_tokens: int, batch_tokens: int, rng: Random
+) -> list[Batch]:
+    examples = [example for text in texts for example in _examples(text, vocabulary, passage_tokens, rng)]
+    rng.shuffle(examples)
+    return [
+        Batch(
+            [passage for passage, _ in batch],
+            WordClasses(np.concatenate([c.span for _, c in batch]), np.concatenate([c.form for _, c in batch])),
+        )
+        for batch in batched(examples, lambda example: len(example[0]), batch_tokens)
+    ]
+
+
+def _examples(
+    text: LabelledText, vocabulary: Vocabulary, limit: int, rng: Random
+) -> Iterator[tuple[Passage, WordClasses]]:
+    tokens = tokenize(text.text)
+    classes = word_classes(tokens, text.names)
+    # Cuts fall outside names, and at other places in each epoch.
+    may_cut = np.zeros(len(tokens.strings), bool)
+    lucky = np.random.default_rng(rng.getrandbits(64)).random(len(tokens.words)) < 0.6
+    may_cut[tokens.words] = lucky & ~np.isin(classes.span, (Span.INSIDE, Span.END))
+    start = 0
+    for passage in vocabulary.encode(tokens).cut(limit, may_cut):
+        stop = start + int(passage.is_word.sum())
+        if stop > start:
+            yield passage, WordClasses(classes.span[start:stop], classes.form[start:stop])
+        start = stop

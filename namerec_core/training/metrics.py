@@ -1,0 +1,66 @@
+"""Precision, recall and F1 at the token level and the name level (section 5.1)."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from namerec_core.names.labelling import LabelledText, word_classes
+from namerec_core.names.name import Name
+from namerec_core.names.tokens import Tokens, tokenize
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts, and from them scores in per cent."""
+
+    right: int = 0
+    found: int = 0
+    expected: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.right + other.right, self.found + other.found, self.expected + other.expected)
+
+    @property
+    def precision(self) -> float:
+        return 100 * self.right / max(1, self.found)
+
+    @property
+    def recall(self) -> float:
+        return 100 * self.right / max(1, self.expected)
+
+    @property
+    def f1(self) -> float:
+        return 200 * self.right / max(1, self.found + self.expected)
+
+
+def tally_page(page: LabelledText, found: Sequence[Name]) -> dict[str, Tally]:
+    """`token`: a word is in a name. `name`: a name has just the right words. `parts`: and their forms."""
+    tokens = tokenize(page.text)
+    want, got = _as_words(tokens, page.names), _as_words(tokens, found)
+
+    def compare(items: Callable[[_Words], Iterable[Hashable]]) -> Tally:
+        expected, answered = ({item for name in names for item in items(name)} for names in (want, got))
+        return Tally(len(expected & answered), len(answered), len(expected))
+
+    return {
+        "token": compare(lambda name: name),
+        "name": compare(lambda name: [tuple(name)]),
+        "parts": compare(lambda name: [tuple(name.items())]),
+    }
+
+
+def tally_pages(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) -> dict[str, Tally]:
+    tallies = [tally_page(page, names) for page, names in zip(pages, found, strict=True)]
+    has_parts = any(name.words for page in pages for name in page.names)
+    levels = ("token", "name", "parts") if has_parts else ("token", "name")
+    return {level: sum((tally[level] for tally in tallies), Tally()) for level in levels}
+
+
+_Words = dict[int, int]
+"""A name as the form class of each of its words. So a dot more or less makes no difference."""
+
+
+def _as_words(tokens: Tokens, names: Sequence[Name]) -> list[_Words]:
+    forms = word_classes(tokens, names).form
+    starts, ends = tokens.starts[tokens.words], tokens.ends[tokens.words]
+    spans = (range(ends.searchsorted(name.start_char, "right"), starts.searchsorted(name.end_char)) for name in names)
+    return [{word: int(forms[word]) for word in span} for span in spans if span]

@@ -1,0 +1,103 @@
+"""The kinds of training text that a recipe can mix, read from the data folder when first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Literal
+
+from namerec_core.names.labelling import LabelledText
+from namerec_core.training.corpora.bibliographies import (
+    Person,
+    Publication,
+    read_anthology,
+    read_bibtex,
+    read_pubmed,
+)
+from namerec_core.training.corpora.prose import read_prose
+from namerec_core.training.synthetic.citations import publication_list
+from namerec_core.training.synthetic.people_pages import PeoplePages
+from namerec_core.training.synthetic.swapping import swap_names
+
+Extra = Literal["citations", "directories", "biographies", "prose"]
+
+_PROSE_FILES = (
+    "wikigold/wikigold.conll.txt.gz",
+    "wnut17/wnut17train.conll.gz",
+    "uner-ewt/en_ewt-ud-dev.iob2.gz",
+    *(
+        f"crossner/{domain}/{split}.txt.gz"
+        for domain in ("ai", "science", "literature", "music", "politics")
+        for split in ("train", "dev")
+    ),
+)
+
+
+class Sources:
+    def __init__(self, data: Path, pages: Sequence[LabelledText]) -> None:
+        self._data = data
+        self._pages = pages
+
+    def epoch(self, swap_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
+        """Every labelled page once, and of each extra kind its share of as much text again."""
+        texts = [self._perhaps_swapped(page, swap_rate, rng) for page in self._pages]
+        draws: dict[Extra, Callable[[], LabelledText]] = {
+            "citations": lambda: publication_list(self._draw_publication, rng),
+            "directories": lambda: self._people_pages.directory(rng),
+            "biographies": lambda: self._people_pages.biography(rng),
+            "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
+        }
+        n_characters = sum(len(page.text) for page in self._pages)
+        for kind, share in extra.items():
+            wanted = share * n_characters
+            while wanted > 0:
+                texts.append(draws[kind]())
+                wanted -= len(texts[-1].text)
+        return texts
+
+    def _perhaps_swapped(self, page: LabelledText, rate: float, rng: Random) -> LabelledText:
+        return swap_names(page, self._draw_person, rng) if rng.random() < rate else page
+
+    def _draw_publication(self, rng: Random) -> Publication:
+        return rng.choice(rng.choices(self._catalogues, weights=(6, 5, 4, 2, 2))[0])
+
+    def _draw_person(self, rng: Random) -> Person:
+        person = rng.choice(self._people)
+        if rng.random() < 0.25:  # PubMed has the widest range of surnames, but no given names
+            return Person(person.given, rng.choice(rng.choice(self._catalogues[1]).authors).family)
+        return person
+
+    @cached_property
+    def _catalogues(self) -> list[list[Publication]]:
+        return [
+            list(read_anthology(self._data / "acl-anthology/xml.tar.gz")),
+            list(read_pubmed(self._data / "pubmed-citations/summaries-2024.tar.gz")),
+            list(read_bibtex(self._data / "bib-linguistics/glottolog.tar.gz")),
+            list(read_bibtex(self._data / "bib-political-science/references.bib.gz")),
+            list(read_bibtex(self._data / "bib-physics/references.tar.gz")),
+        ]
+
+    @cached_property
+    def _people(self) -> list[Person]:
+        authors = (author for catalogue in self._catalogues for work in catalogue for author in work.authors)
+        return [person for person in dict.fromkeys(authors) if not person.given[0].isupper()]
+
+    @cached_property
+    def _people_pages(self) -> PeoplePages:
+        lines = {
+            line: None
+            for page in self._pages
+            for line in _without_names(page).splitlines()
+            if "\0" not in line and 2 < len(line.strip()) < 120
+        }
+        return PeoplePages(self._draw_person, list(lines))
+
+    @cached_property
+    def _prose(self) -> list[LabelledText]:
+        return [text for file in _PROSE_FILES for text in read_prose(self._data / file)]
+
+
+def _without_names(page: LabelledText) -> str:
+    """The text, with NUL in place of each name."""
+    starts, ends = [name.start_char for name in page.names], [name.end_char for name in page.names]
+    return "\0".join(page.text[end:start] for end, start in zip([0, *ends], [*starts, None], strict=True))

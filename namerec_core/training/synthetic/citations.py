@@ -1,0 +1,104 @@
+"""Publication lists, each in a citation style drawn at random from the choices that styles make."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from namerec_core.names.labelling import LabelledText
+from namerec_core.names.name import Name
+from namerec_core.training.corpora.bibliographies import Person, Publication
+from namerec_core.training.synthetic.writing import NameStyle, Writer, random_style
+
+_LAYOUTS = (
+    "{authors} ({year}). {title}. {venue}, {volume}({issue}), {pages}.",
+    "{authors} ({year}) {title}. {venue} {volume}: {pages}",
+    "{authors}. {year}. {title}. In {venue}, pages {pages}.",
+    "{authors}. {title}. {venue}. {year};{volume}({issue}):{pages}.",
+    "{authors}. {title}. {venue}, {year}.",
+    "{authors}, \u201c{title},\u201d {venue}, vol. {volume}, no. {issue}, pp. {pages}, {year}.",
+    '{authors}. "{title}." {venue} {volume}.{issue} ({year}): {pages}.',
+    "{authors}: {title}. {venue} {volume}, {pages} ({year})",
+    "{authors}, {title}, {venue} {volume} ({year}) {pages}.",
+    "{authors}, {venue} {volume}, {pages} ({year}).",
+    "{authors} {year}, \u2018{title}\u2019, {venue}, pp. {pages}.",
+    "{authors}. {year}. {title}. In {editors} (eds.), {venue}, {pages}.",
+    "{authors} ({year}). {title}. In: {editors} (Eds.) {venue} (pp. {pages}).",
+    "{authors}. \u201c{title}.\u201d In {venue}, edited by {editors}, {pages}. {year}.",
+    "{authors}\n{title}\n{venue}, {year}",
+    "{title}\n{authors}\n{venue} {year}",
+    "{title}\n{authors}. {venue}, {year}.",
+    "{title}. {authors}. {venue} {volume}, {year}.",
+    "{title}, {authors}, {venue}, {year}",
+    "{title} (with {authors}). {venue} {volume} ({year}), {pages}.",
+    "\u201c{title}\u201d with {authors}, {venue}, {year}.",
+    "{title}\nwith {authors}\n{venue} ({year})",
+    "{title}, by {authors}. {venue}, {year}",
+    "{year}\t{authors}\t{title}\t{venue}",
+    "{year}. {title}. {venue} {volume}: {pages}.",
+)
+_BULLETS = ("", "", "", "", "{n}. ", "[{n}] ", "{n}) ", "\u2022 ", "- ", "[J{n}] ")
+_ENDINGS = ("", "", "", "", " [pdf]", " PDF", "\nPaper Code BibTeX", " [Abstract] [Slides]", " doi:10.1{n}7/s{n}", "\n")
+_MARKS = ("*", "\u2020", "#", "1", "2,3", "**", "\u2021")
+
+
+@dataclass(frozen=True)
+class _ListStyle:
+    first_author: NameStyle
+    other_authors: NameStyle
+    separator: str
+    conjunction: str
+    mark_rate: float
+
+
+def publication_list(draw_publication: Callable[[Random], Publication], rng: Random) -> LabelledText:
+    style, layout = _random_list_style(rng), rng.choice(_LAYOUTS)
+    layout = rng.choice(_BULLETS) + layout + rng.choice(_ENDINGS) + "\n"
+    before_authors, has_authors, after_authors = layout.partition("{authors}")
+    before_editors, has_editors, after_editors = after_authors.partition("{editors}")
+    recase = rng.choice([str, str, str, str.title])
+    writer = Writer()
+    for number in range(1, rng.randint(3, 7)):
+        work, page = draw_publication(rng), rng.randint(1, 900)
+        fields = {
+            "n": number,
+            "title": recase(work.title),
+            "venue": work.venue,
+            "year": work.year,
+            "volume": rng.randint(1, 120),
+            "issue": rng.randint(1, 12),
+            "pages": f"{page}-{page + rng.randint(2, 30)}",
+        }
+        writer.write(before_authors.format(**fields))
+        if has_authors:
+            authors = _people(work.authors[: rng.randint(4, 10)], style, rng)
+            after = before_editors.format(**fields)
+            ends_in_dot = isinstance(authors[-1], Name) and authors[-1].text.endswith(".")
+            writer.write(*authors, after.removeprefix(".") if ends_in_dot else after)
+        if has_editors:
+            editors = draw_publication(rng).authors[:3]
+            writer.write(*_people(editors, replace(style, first_author=style.other_authors), rng))
+            writer.write(after_editors.format(**fields))
+    return writer.finish()
+
+
+def _random_list_style(rng: Random) -> _ListStyle:
+    first = random_style(rng, initials=0.5, inverted=0.5)
+    others = replace(first, order="given first") if first.order == "family, given" and rng.random() < 0.35 else first
+    separator = rng.choice([", "] * 8 + ["; ", "; ", ",", " \u00b7 "])
+    if others.order == "family, given" and not others.initials and rng.random() < 0.6:
+        separator = rng.choice(["; ", "; ", " and ", " & ", " / "])
+    conjunction = rng.choice([separator] * 5 + [" and ", " and ", ", and ", ", and ", " & ", ", & ", " und ", " et "])
+    return _ListStyle(first, others, separator, conjunction, rng.choice([0, 0, 0, 0.3]))
+
+
+def _people(people: Sequence[Person], style: _ListStyle, rng: Random) -> list[str | Name]:
+    items: list[str | Name] = []
+    for i, person in enumerate(people):
+        if i:
+            items.append(style.conjunction if i == len(people) - 1 else style.separator)
+        items.append((style.other_authors if i else style.first_author).write(person))
+        if rng.random() < style.mark_rate:
+            items.append(rng.choice(_MARKS))
+    if rng.random() < 0.05:
+        items.append(rng.choice([" et al", ", et al"]))
+    return items

@@ -1,0 +1,77 @@
+"""Staff lists, biographies, and things named after people (section 5.3), filled in from phrases.toml."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+from namerec_core.names.labelling import LabelledText
+from namerec_core.names.name import Name, fold
+from namerec_core.training.corpora.bibliographies import Person
+from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style
+
+_PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
+_SLOT = re.compile(r"\{([a-z_]+)(\d?)\}")
+_FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\n")
+
+
+class PeoplePages:
+    def __init__(self, draw_person: Callable[[Random], Person], nameless_lines: Sequence[str]) -> None:
+        self._draw_person = draw_person
+        self._nameless_lines = nameless_lines
+
+    def directory(self, rng: Random) -> LabelledText:
+        style = random_style(rng, initials=0.1, inverted=0.3)
+        fields = [rng.choice(_PHRASES["directory_name"]), *rng.sample(_PHRASES["directory_field"], rng.randint(0, 3))]
+        if rng.random() < 0.15:
+            rng.shuffle(fields)
+        separator = rng.choice(_FIELD_SEPARATORS)
+        row = separator.join(fields) + rng.choice(["\n"] * 6 + ["\t" if len(fields) == 1 else "\n", "; "])
+        writer = Writer()
+        for _ in range(rng.randint(1, 3)):
+            writer.write(*self._fill(rng.choice(["{heading}\n", "{line}\n"]), self._cast(rng), style, rng))
+            for _ in range(rng.randint(2, 7)):
+                writer.write(*self._fill(row, self._cast(rng), style, rng))
+        return writer.finish()
+
+    def biography(self, rng: Random) -> LabelledText:
+        owner, writer = self._draw_person(rng), Writer()
+        for _ in range(rng.randint(6, 14)):
+            cast = self._cast(rng)
+            cast[""] = owner
+            template = rng.choice(["{sentence}{space}"] * 5 + ["{eponym_use}{space}"] * 3 + ["{line}\n"] * 2)
+            writer.write(*self._fill(template, cast, NameStyle(), rng))
+        return writer.finish()
+
+    def _cast(self, rng: Random) -> dict[str, Person]:
+        return defaultdict(lambda: self._draw_person(rng))
+
+    def _fill(self, template: str, cast: dict[str, Person], style: NameStyle, rng: Random) -> Iterator[str | Name]:
+        literals_and_slots = _SLOT.split(template)
+        yield literals_and_slots[0]
+        for i in range(1, len(literals_and_slots), 3):
+            slot, who, literal = literals_and_slots[i : i + 3]
+            if slot in _PHRASES:
+                yield from self._fill(rng.choice(_PHRASES[slot]), cast, style, rng)
+            elif slot == "line":
+                yield rng.choice(self._nameless_lines)
+            elif slot == "number":
+                yield str(rng.randint(1, 999))
+            elif slot == "year":
+                yield str(rng.randint(1975, 2025))
+            else:
+                yield _person_slot(slot, cast[who], style)
+            yield literal
+
+
+def _person_slot(slot: str, person: Person, style: NameStyle) -> str | Name:
+    if slot == "login":
+        return re.sub(r"[^a-z.]", "", fold(f"{person.given[0]}.{''.join(person.family)}"))
+    name = {
+        "full": style.write(person),
+        "first": make_name([("", person.given[0], "First", "Full")]),
+        "last": make_name([(" ", word, "Last", "Full") for word in person.family]),
+    }[slot.removeprefix("after_")]
+    return name.text if slot.startswith("after_") else name
