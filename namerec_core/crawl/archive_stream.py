@@ -76,12 +76,12 @@ class ArchiveStream:
         return line
 
     def skip_line_ends(self) -> bool:
-        """Go past the blank lines after a record, but not into the next member. False if there are none."""
+        """Go past the blank lines after a record, but not into the next member. False if garbage follows it."""
         found = False
         while self._cursor < len(self._buffer) or ((self._member or not self._is_gzip) and self._fill()):
             if self._cursor < len(self._buffer):
                 if self._buffer[self._cursor] not in b"\r\n":
-                    return found
+                    return found or self._is_at_record()
                 self._cursor, found = self._cursor + 1, True
         return True
 
@@ -96,6 +96,12 @@ class ArchiveStream:
             return False
         self._cursor = start.start()
         return self._is_gzip
+
+    def _is_at_record(self) -> bool:
+        """Some ARC files have nothing between their records."""
+        if len(self._buffer) - self._cursor < HEAD_BYTES:
+            self._fill()
+        return _RECORD_START.match(self._buffer[self._cursor : self._cursor + HEAD_BYTES]) is not None
 
     def _require_more(self) -> None:
         while self._cursor == len(self._buffer):

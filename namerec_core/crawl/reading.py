@@ -1,5 +1,6 @@
 """A split of any file -> its records."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ from namerec_core.crawl.storage import open_file
 
 UNOPENED = "cannot_open"
 """The one reason to reject a file that may pass without the file changing."""
+_FAULTS_OF_ONE_FILE = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, errno.ENOTDIR, errno.ENAMETOOLONG)
 
 
 def read_split(split: Split, limits: Limits) -> Iterator[Record]:
@@ -25,7 +27,9 @@ def read_split(split: Split, limits: Limits) -> Iterator[Record]:
     modified = datetime.fromtimestamp(split.file.modified_ns / 1e9, UTC)
     try:
         file = open_file(name)
-    except (FileNotFoundError, PermissionError) as error:
+    except OSError as error:
+        if error.errno not in _FAULTS_OF_ONE_FILE:
+            raise
         yield Rejected(UNOPENED, error.strerror or str(error), offset=split.start)
         return
     with file:

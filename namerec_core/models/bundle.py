@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -40,7 +39,7 @@ def load_tagger(bundle: Bundle) -> Tagger:
         vocabulary = Vocabulary(Tokenizer.from_file(str(bundle.folder / TOKENIZER_FILE)))
         tagger = build_tagger(bundle.architecture, bundle.settings, vocabulary)
         tagger.load_state_dict(_dequantise(load_file(bundle.folder / WEIGHTS_FILE)), assign=True)
-    except (SafetensorError, RuntimeError, TypeError, ValueError) as error:
+    except Exception as error:  # tokenizers raises nothing narrower
         raise UsageError(f"{bundle.folder}: the bundle is damaged ({str(error).splitlines()[0]})") from error
     return tagger.eval()
 

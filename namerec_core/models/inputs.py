@@ -82,11 +82,11 @@ class Vocabulary:
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
         self.size: int = tokenizer.get_vocab_size()
-        self.page_start: int = tokenizer.token_to_id("[CLS]")
-        self.line_break: int = tokenizer.token_to_id("[SEP]")
-        self.unknown: int = tokenizer.token_to_id("[UNK]")
+        self.page_start = self._id("[CLS]")
+        self.line_break = self._id("[SEP]")
+        self.unknown = self._id("[UNK]")
         # The paper's "$$" is not in BERT's vocabulary; it takes a spare entry.
-        self.continuation: int = tokenizer.token_to_id("[unused1]")
+        self.continuation = self._id("[unused1]")
 
     def encode(self, tokens: Tokens) -> Passage:
         numbers = {string: number for number, string in enumerate(dict.fromkeys(tokens.strings))}
@@ -103,6 +103,11 @@ class Vocabulary:
         is_word[tokens.words] = True
         return Passage(piece_ids, lengths[which], shapes[which], _spacings(tokens), is_word, len(piece_ids))
 
+    def _id(self, piece: str) -> int:
+        if (found := self.tokenizer.token_to_id(piece)) is None:
+            raise ValueError(f"the tokenizer has no {piece}, so it is not BERT's")
+        return found
+
     def _pieces(self, token: str, ids: list[int]) -> list[int]:
         if is_line_break(token):
             return [self.line_break]
@@ -111,7 +116,8 @@ class Vocabulary:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """`range(start, start + length)` for each pair, one after another."""
-    return np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    shifts: Ints = np.repeat(starts - (lengths.cumsum() - lengths), lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def _shape(token: str) -> int:
@@ -131,7 +137,7 @@ def _spacings(tokens: Tokens) -> Ints:
     """What stands between each token and the one before it."""
     characters = np.frombuffer(tokens.text.encode("utf-32-le", "surrogatepass"), np.uint32)
     gap_starts = np.concatenate([[0], tokens.ends])[:-1]
-    spacings = np.minimum(tokens.starts - gap_starts, WIDE_SPACE)
+    spacings: Ints = np.minimum(tokens.starts - gap_starts, WIDE_SPACE)
     tabs = np.flatnonzero(characters == ord("\t"))
     spacings[tabs.searchsorted(tokens.starts) > tabs.searchsorted(gap_starts)] = TAB
     return spacings

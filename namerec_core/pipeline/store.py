@@ -38,7 +38,9 @@ class Store:
 
     def rows(self, table: str, rows: Iterable[dict[str, Any]]) -> DataFrame:
         """A few rows made on the driver. Through Arrow they need no Python worker."""
-        return self.spark.createDataFrame(pa.Table.from_pylist(list(rows), to_arrow_schema(schema(table))))
+        return self.spark.createDataFrame(
+            pa.Table.from_pylist(list(rows), to_arrow_schema(schema(table), timezone="UTC"))
+        )
 
     def replace(
         self, table: str, keys: DataFrame, rows: DataFrame | None = None, *, doc_ids: tuple[str, str] | None = None

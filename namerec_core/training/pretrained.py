@@ -15,8 +15,8 @@ from namerec_core.training.recipe import Recipe
 
 
 def initial_tagger(recipe: Recipe) -> Tagger:
-    logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
         bert = BertModel.from_pretrained(recipe.pretrained)
         vocabulary = Vocabulary(AutoTokenizer.from_pretrained(recipe.pretrained).backend_tokenizer)

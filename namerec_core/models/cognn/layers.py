@@ -43,7 +43,7 @@ class CoAttention(nn.Module):
     def forward(self, own: Tensor, other: Tensor, filled: Tensor) -> Tensor:
         """Co-attention (section 4.1.2). `own`, `other` and the result are (batch, tokens, width)."""
         both = torch.tanh(torch.cat([self.own(own), self.other(other)], -1))
-        weights = self.importance(both).squeeze(-1).masked_fill(~filled, -torch.inf).softmax(-1)
+        weights: Tensor = self.importance(both).squeeze(-1).masked_fill(~filled, -torch.inf).softmax(-1)
         # Scaled to a mean of 1, or the weights would shrink with the length of the passage.
         return own * (weights * filled.sum(1, keepdim=True))[..., None]
 

@@ -53,11 +53,11 @@ def read_anthology(path: Path) -> Iterator[Publication]:
 
 
 def read_bibtex(path: Path) -> Iterator[Publication]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
     for _, content in read_files(path, ".bib"):
-        for entry in bibtexparser.parse_string(content.decode(errors="replace")).entries:
+        for entry in parse_string(content.decode(errors="replace")).entries:
             fields = {field.key.lower(): " ".join(str(field.value).split()) for field in entry.fields}
             # Without the comma, BibTeX only guesses where the family name starts.
             names = [name.split(",") for name in _plain(fields.get("author", "")).split(" and ")]

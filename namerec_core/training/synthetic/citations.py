@@ -55,13 +55,13 @@ def publication_list(draw_publication: Callable[[Random], Publication], rng: Ran
     layout = rng.choice(_BULLETS) + layout + rng.choice(_ENDINGS) + "\n"
     before_authors, has_authors, after_authors = layout.partition("{authors}")
     before_editors, has_editors, after_editors = after_authors.partition("{editors}")
-    recase = rng.choice([str, str, str, str.title])
+    in_title_case = rng.choice([False, False, False, True])
     writer = Writer()
     for number in range(1, rng.randint(3, 7)):
         work, page = draw_publication(rng), rng.randint(1, 900)
         fields = {
             "n": number,
-            "title": recase(work.title),
+            "title": work.title.title() if in_title_case else work.title,
             "venue": work.venue,
             "year": work.year,
             "volume": rng.randint(1, 120),

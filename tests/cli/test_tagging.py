@@ -1,0 +1,43 @@
+import io
+import json
+
+from namerec_core.cli.main import main
+from tests.support.crawls import PROJECT, page_about, write
+
+HARD_CASES = PROJECT / "tests/hard-cases"
+
+
+def printed_json(capsys):
+    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_json_has_one_line_a_file_with_the_columns_of_mentions(tmp_path, capsys):
+    files = [str(write(tmp_path / "a.html", page_about("Jane A. Doe"))), str(write(tmp_path / "b.txt", "No one here."))]
+    assert main(["tag", "--json", *files]) == 0
+    first, second = printed_json(capsys)
+    [name] = first["names"]
+    assert (first["source"], second) == (files[0], {"source": files[1], "names": []})
+    assert (name["first_name"], name["middle_name"], name["last_name"], name["name_key"]) == (
+        "Jane",
+        "A.",
+        "Doe",
+        "doe j",
+    )
+    assert name["words"][1] == {"text": "A.", "position": "Inside", "part": "Middle", "size": "Initial"}
+    assert "led by Dr. Jane A. Doe, who" in name["context"]
+
+
+def test_standard_input_may_be_html(monkeypatch, capsys):
+    html = "<html><script>Dr. John Roe</script>" + page_about("Jane Doe")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(html.encode())))
+    assert main(["tag", "-"]) == 0
+    summary, _, row, _ = capsys.readouterr().out.splitlines()
+    assert (summary, row.split()[:4]) == ("-: 1 name", ["Jane", "Doe", "Jane", "Doe"])
+
+
+def test_an_unreadable_file_is_reported_and_the_others_are_tagged(tmp_path, capsys):
+    bad, good = write(tmp_path / "bad.html", "%PDF-1.7"), write(tmp_path / "good.html", page_about("Jane Doe"))
+    assert main(["tag", str(bad), str(good)]) == 1
+    output = capsys.readouterr()
+    assert f"{bad}: binary data" in output.err
+    assert f"{good}: 1 name" in output.out

@@ -1,0 +1,71 @@
+"""Mistakes are reported in one line, before Spark starts."""
+
+import re
+
+import pytest
+
+from namerec_core.cli.arguments import parse_arguments, settings_from
+from namerec_core.cli.main import main
+from namerec_core.pipeline.lock import locked
+from namerec_core.settings import Settings, load_settings
+from tests.support.crawls import PROJECT, page_about, record, write
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("namerec_core.cli.stages.start_spark", lambda *_, **__: pytest.fail("Spark was started"))
+    write(tmp_path / "crawl/a.html", page_about("Jane Doe"))
+    write(tmp_path / "no-pages/a.png", b"\x89PNG")
+    write(tmp_path / "no-pages/a.warc", record("request", "http://example.edu/", b"GET /"))
+    write(tmp_path / "typo.toml", "modle = 'cognn'")
+    write(tmp_path / "future/_namerec.json", '{"format": 99}')
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("run nowhere --out t", 2, "nowhere: no such file or folder"),
+        ("run no-pages --out t", 2, "no-pages: no pages here"),
+        ("run crawl/*.warc --out t", 2, "no pages here"),
+        ("run --out t", 2, "at least one INPUT"),
+        ("run crawl --out typo.toml", 2, "is no folder"),
+        ("run crawl --out t --model bert", 2, "bert: unknown model"),
+        ("run crawl --out t --model crawl", 2, "not a model bundle"),
+        ("run crawl --out t --device cuda:99", 2, "no such GPU"),
+        ("run crawl --out t --max-reject-rate 5", 2, "max_reject_rate"),
+        ("run crawl --out t --config typo.toml", 2, "typo.toml: modle: unknown key"),
+        ("run crawl --out t --config none.toml", 2, "none.toml: No such file"),
+        ("extract crawl", 2, "no namerec tables here"),
+        ("extract future", 1, "format 99 is newer"),
+        ("tag nowhere.html", 2, "no such file"),
+        ("tag crawl", 2, "a folder"),
+        ("train nothing", 2, "no such recipe"),
+        ("evaluate crawl", 2, "no labelled pages"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_writes_nothing(folder, capsys, command, status, message):
+    assert main(command.split()) == status
+    [line] = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert not (folder / "t").exists()
+
+
+def test_a_second_run_on_the_same_tables_is_refused(folder, capsys):
+    with locked(str(folder / "t")):
+        assert main(["run", "crawl", "--out", "t"]) == 1
+    assert "another run is writing these tables (process" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_flags_override_a_settings_file_as_windows_saves_it(folder, encoding):
+    write(folder / "my.toml", "# café\r\nmodel = 'cognn'\r\nmax_tags = 5\r\n".encode(encoding))
+    settings = settings_from(parse_arguments(["run", "crawl", "--out", "t", "--config", "my.toml", "--max-tags", "7"]))
+    assert settings == Settings(model="cognn", max_tags=7)
+
+
+def test_the_settings_file_shows_every_setting_with_its_default(folder):
+    shown = re.findall(r"(?m)^# (\w+ = .*)", (PROJECT / "conf/pipeline.toml").read_text())
+    assert [line.split()[0] for line in shown] == list(Settings.model_fields)
+    assert load_settings(write(folder / "all.toml", "\n".join(shown)), {}) == Settings()

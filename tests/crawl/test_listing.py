@@ -1,0 +1,92 @@
+import gzip
+import os
+
+import pytest
+
+from namerec_core.crawl.records import Fetch, Skipped
+from namerec_core.crawl.urls import doc_id
+from namerec_core.errors import UsageError
+from tests.support.crawls import day, write
+
+HTML = "<html><p>Jane Doe"
+
+
+def urls(records):
+    return sorted(record.url for record in records if isinstance(record, Fetch))
+
+
+@pytest.mark.parametrize(
+    ("path", "url"),
+    [
+        ("www.example.edu/~doe/index.html", "https://www.example.edu/~doe/index.html"),
+        ("example.edu:8080/people.php?id=[3]", "https://example.edu:8080/people.php?id=[3]"),
+        ("httrack/www.example.ac.uk_8080/_staff", "https://www.example.ac.uk:8080/_staff"),
+        ("example.org/.hidden/a b#1.html", "https://example.org/.hidden/a%20b%231.html"),
+        ("people/wei.li/index.html", "people/wei.li/index.html"),
+        ("NOTES.TXT", "NOTES.TXT"),
+        (os.fsdecode(b"caf\xe9.html"), "caf\\xe9.html"),
+    ],
+)
+def test_a_file_gets_its_url_from_the_mirror_layout_or_its_path(read, tmp_path, path, url):
+    write(tmp_path / path, HTML, day(2))
+    assert [(record.url, record.fetched_at) for record in read(tmp_path)] == [(url, day(2))]
+
+
+def test_a_gzipped_page_is_the_same_page(read, tmp_path):
+    write(tmp_path / "a.html.gz", gzip.compress(HTML.encode()))
+    assert [(r.url, r.body) for r in read(tmp_path, base_url="http://x.edu/")] == [
+        ("http://x.edu/a.html", HTML.encode())
+    ]
+
+
+def test_folders_hold_the_same_pages_in_two_runs_and_different_ones_in_one(read, tmp_path):
+    monday, tuesday = (write(tmp_path / name / "a.html", HTML).parent for name in ("monday", "tuesday"))
+    assert urls(read(monday)) == urls(read(tuesday)) == urls(read(monday / "a.html")) == ["a.html"]
+    assert urls(read(monday, tuesday)) == ["monday/a.html", "tuesday/a.html"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("*.html", ["a.html"]),
+        ("*/*.html", ["[x]/d.html", "b/b.html"]),
+        ("**/c/*.html", ["b/c/c.html"]),
+        ("b*", ["b/b.html", "b/c/c.html"]),
+        ("[x]", ["d.html"]),
+    ],
+)
+def test_globs_match_as_in_a_shell_unless_the_name_exists(read, tmp_path, pattern, expected):
+    for path in ("a.html", "b/b.html", "b/c/c.html", "[x]/d.html"):
+        write(tmp_path / path, HTML)
+    assert urls(read(tmp_path / pattern)) == expected
+
+
+def test_other_files_are_counted_and_the_tables_are_left_alone(read, tmp_path):
+    for name in ("a.css", "robots.txt", "._a.html", "hts-cache/new.txt", "tables/pages/a.html"):
+        write(tmp_path / name, HTML)
+    write(tmp_path / "photo", b"\xff\xd8\xff")
+    os.mkfifo(tmp_path / "pipe")
+    assert read(tmp_path, exclude=tmp_path / "tables") == [Skipped()] * 5
+
+
+def test_links_are_followed_but_not_in_circles_and_a_broken_one_is_rejected(read, tmp_path):
+    write(tmp_path / "a/a.html", HTML)
+    (tmp_path / "a/up").symlink_to(tmp_path)
+    (tmp_path / "b").symlink_to(tmp_path / "a")
+    (tmp_path / "broken.html").symlink_to(tmp_path / "nowhere")
+    (tmp_path / "self.html").symlink_to(tmp_path / "self.html")
+    records = read(tmp_path)
+    assert urls(records) == ["a/a.html", "b/a.html"]
+    assert [record.reason for record in records if not isinstance(record, Fetch)] == ["cannot_open"] * 2
+
+
+def test_a_missing_input_is_named(read, tmp_path):
+    with pytest.raises(UsageError, match="nowhere: no such file or folder"):
+        read(tmp_path / "nowhere")
+
+
+def test_spellings_of_one_address_share_an_id_that_never_changes():
+    same = ["http://Example.edu:80/~doe/", "https://example.edu/%7Edoe/index.html#top"]
+    others = ["http://example.edu/~Doe/", "http://example.edu:81/~doe/", "http://example.edu/~doe/?a", "http://[oops"]
+    assert set(map(doc_id, same)) == {"eff4aed849408a530afe01dcbf9badc3"}
+    assert len(set(map(doc_id, same + others))) == 1 + len(others)

@@ -1,0 +1,57 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+from namerec_core.models.crf import best_path, constrain, forward_backward
+from namerec_core.models.decoding import Decoder
+from namerec_core.names.labels import Span, span_may_follow
+from namerec_core.names.tokens import tokenize
+
+
+def all_paths(emissions, transitions):
+    """The probability of every path, by enumeration."""
+    weights = {
+        path: np.exp(
+            emissions[range(len(path)), path].sum() + sum(transitions[step] for step in pairwise((0, *path, 0)))
+        )
+        for path in product(range(len(transitions)), repeat=len(emissions))
+    }
+    total = sum(weights.values())
+    return {path: weight / total for path, weight in weights.items()}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_best_path_and_marginals_equal_those_of_enumeration(seed):
+    rng, lengths = np.random.default_rng(seed), np.array([3, 1, 4, 2])
+    emissions, transitions = rng.normal(size=(10, 5)) * 2, constrain(rng.normal(size=(5, 5)), span_may_follow)
+    runs = [all_paths(run, transitions) for run in np.split(emissions, lengths.cumsum()[:-1])]
+
+    assert best_path(emissions, lengths, transitions).tolist() == [c for run in runs for c in max(run, key=run.get)]
+    into, out = forward_backward(emissions, lengths, transitions)
+    marginals = [
+        [sum(p for path, p in run.items() if path[word] == c) for c in range(5)]
+        for run, length in zip(runs, lengths, strict=True)
+        for word in range(length)
+    ]
+    assert np.exp(into + emissions + out) == pytest.approx(np.array(marginals))
+
+
+def test_confidence_is_the_probability_of_the_whole_name():
+    rng = np.random.default_rng(0)
+    scores, transitions = rng.normal(size=(4, 5)), rng.normal(size=(5, 5)) / 2
+    scores[range(4), [Span.OUTSIDE, Span.BEGIN, Span.INSIDE, Span.END]] += 3
+    [name] = Decoder(transitions, np.zeros((7, 7)), model=None).names(
+        tokenize("by Jo An Doe"), scores, np.zeros((4, 7))
+    )
+    paths = all_paths(scores, constrain(transitions, span_may_follow))
+    assert name.text == "Jo An Doe"
+    assert name.confidence == pytest.approx(sum(p for path, p in paths.items() if path[1:] == (1, 2, 3)), abs=1e-4)
+
+
+def test_one_spelling_is_split_one_way_on_a_page():
+    spans = np.eye(5)[[Span.BEGIN, Span.END] * 2] * 9
+    first, last = np.eye(7)[[1, 5]]
+    forms = np.array([5 * first, 5 * last, last, first])
+    names = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None).names(tokenize("Li Yang\nLi Yang"), spans, forms)
+    assert [(name.first_name, name.last_name) for name in names] == [("Li", "Yang")] * 2

@@ -1,0 +1,93 @@
+import shutil
+
+import pytest
+
+from namerec_core.cli.main import main
+from namerec_core.pipeline.store import Store
+from tests.support.crawls import PROJECT, page_about, write
+from tests.support.processes import BIN, FAULTY_DAEMON, background, call, wait_until
+from tests.support.tables import content, n_commits, names_by_url, rows
+
+pytestmark = pytest.mark.slow
+
+SMALL_SLICES = ["--split-mb", "0.001", "--ingest-slice-mb", "0.04", "--extract-slice-mb", "0.004"]
+
+
+def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(clean_run, tmp_path, capsys):
+    tables, log = tmp_path / "tables", tmp_path / "log"
+    arguments = [str(clean_run.crawl), "--out", str(tables), "--model", str(clean_run.bundle), *SMALL_SLICES]
+    submit = [
+        BIN / "spark-submit",
+        "--master",
+        "local[2]",
+        "--conf",
+        FAULTY_DAEMON,
+        PROJECT / "jobs/run.py",
+        *arguments,
+    ]
+    fuse = write(tmp_path / "fuses/WORKER", "")
+
+    def kill_when(condition):
+        with background(*submit, log=log, FUSES=fuse.parent) as driver:
+            wait_until(condition, driver, log)
+            driver.suspend()
+            assert main(["run", *arguments]) == 1
+            assert "another run is writing" in capsys.readouterr().err
+
+    def parsed_slices():
+        return set(tables.glob("_work/parsed/*/_complete"))
+
+    kill_when(parsed_slices)
+    before = parsed_slices()
+    kill_when(lambda: n_commits(tables, "pages") > 1)  # before `inputs` has its commit
+    assert before < parsed_slices()
+    kill_when(lambda: n_commits(tables, "mentions") > 2)  # the second slice has mentions, but no extractions yet
+    committed = rows(tables, "extractions")
+    assert 0 < len(committed) < len(rows(clean_run.tables, "extractions"))
+
+    call(*submit, FUSES=fuse.parent)
+    assert not fuse.exists()
+    assert content(tables) == content(clean_run.tables)
+    assert all(row in rows(tables, "extractions") for row in committed)
+    assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 3
+
+
+def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_path, monkeypatch):
+    """Each try dies right after its first commit to a table of results, so every gap between two is hit."""
+    crawl, tables = (shutil.copytree(folder, tmp_path / folder.name) for folder in (clean_run.crawl, clean_run.tables))
+    write(crawl / "example.edu/1.txt", "No one here.")
+    write(crawl / "example.edu/2.txt", "Dr. Laura Tanaka teaches physics.")
+    write(crawl / "example.edu/empty.html", "")
+    write(crawl / "gone.jsonl", '{"url": "https://example.org/3", "status": 410}')
+    undisturbed = shutil.copytree(tables, tmp_path / "undisturbed")
+    arguments = ["run", str(crawl), "--model", str(clean_run.bundle), "--max-reject-rate", "1", "--out"]
+    assert main([*arguments, str(undisturbed)]) == 0
+
+    replace, deaths = Store.replace, []
+
+    def replace_and_die(store, table, keys, new_rows=None, **options):
+        before, write_kind = n_commits(tables, table), (table, new_rows is None)
+        replace(store, table, keys, new_rows, **options)
+        if table != "runs" and n_commits(tables, table) > before and write_kind not in deaths:
+            deaths.append(write_kind)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Store, "replace", replace_and_die)
+    while (status := main([*arguments, str(tables)])) == 130:
+        pass
+    assert status == 0
+    assert {table for table, _ in deaths} == set(content(tables))
+    assert content(tables) == content(undisturbed)
+
+
+def test_a_page_that_kills_its_worker_every_time_ends_in_rejects(spark, tmp_path):
+    crawl, tables = tmp_path / "crawl", tmp_path / "tables"
+    for name in ("a", "b", "KILL-PARSER", "KILL-MODEL"):
+        write(crawl / f"{name}.html", page_about("Maria Okafor") + f"<p>{name}")
+    assert main(["run", str(crawl), "--out", str(tables), "--model", "cognn"]) == 3
+    assert sorted((reject["url"], reject["stage"], reject["reason"]) for reject in rows(tables, "rejects")) == [
+        ("KILL-MODEL.html", "extract", "worker_crashed"),
+        ("KILL-PARSER.html", "ingest", "worker_crashed"),
+    ]
+    assert names_by_url(tables) == {"a.html": ["Maria Okafor"], "b.html": ["Maria Okafor"], "KILL-MODEL.html": []}
+    assert main(["run", str(crawl), "--out", str(tables), "--model", "cognn", "--max-reject-rate", "0"]) == 0

@@ -1,0 +1,50 @@
+"""Spark's Python daemon, with faults that words on a page set off.
+
+The faults are real: a SIGKILL, and an allocation that PyTorch cannot make.
+"""
+
+import os
+import re
+import signal
+from pathlib import Path
+
+import torch
+from pyspark import daemon
+
+from namerec_core.crawl import page
+from namerec_core.models.reader import Reader
+
+_read, _check_markup = Reader.read, page.check_markup
+
+
+def read(self, pages, batch_tokens):
+    text = " ".join(one.tokens.text for one in pages)
+    if "EXHAUST-MEMORY" in text and self.tagger.architecture == "isbert":
+        torch.empty(1 << 55)
+    if "KILL-MODEL" in text:
+        os.kill(os.getpid(), signal.SIGKILL)
+    if (once := re.search(r"KILL-ONCE-(WORKER|EXECUTOR)", text)) and (fuses := os.environ.get("FUSES")):
+        _blow(Path(fuses, once[1]))
+    return _read(self, pages, batch_tokens)
+
+
+def _blow(fuse):
+    if fuse.exists():
+        fuse.unlink()
+        if fuse.name == "EXECUTOR":
+            import psutil
+
+            next(parent for parent in psutil.Process().parents() if parent.name() == "java").kill()
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def check_markup(html, limits):
+    if "KILL-PARSER" in html:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return _check_markup(html, limits)
+
+
+Reader.read, page.check_markup = read, check_markup
+
+if __name__ == "__main__":
+    daemon.manager()
