@@ -40,6 +40,6 @@ def checked(kind: type[T], values: dict[str, Any], *, source: object) -> T:
         return TypeAdapter(kind).validate_python(values)
     except ValidationError as error:
         problem = error.errors()[0]
-        key = ".".join(map(str, problem["loc"]))
+        key = ".".join(map(str, problem["loc"])) or "as a whole"
         is_unknown = problem["type"] in ("unexpected_keyword_argument", "extra_forbidden")
         raise UsageError(f"{source}: {key}: {'unknown key' if is_unknown else problem['msg']}") from error

@@ -55,7 +55,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("--out", type=Path, metavar="FOLDER", help="for the bundle (default: trained/RECIPE)")
 
     sub = command("modelling:evaluate", "score a model on labelled pages", _MODEL)
-    sub.add_argument("data", type=Path, metavar="DATA", help="a folder or tar archive in the FinegrainedName format")
+    sub.add_argument("data", type=Path, metavar="DATA", help="FinegrainedName pages, or a file of CoNLL columns")
     sub.add_argument("--hops", type=int, metavar="N", help="run an IsBERT model with this many hops")
 
     return parser.parse_args(argv)

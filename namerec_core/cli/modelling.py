@@ -9,8 +9,8 @@ from namerec_core.cli.printing import plural, print_table
 from namerec_core.errors import UsageError
 from namerec_core.models.catalog import find_bundles
 from namerec_core.recognizer import Recognizer
-from namerec_core.training.corpora.pages import read_labelled_pages
-from namerec_core.training.metrics import Tally, tally_pages
+from namerec_core.training.corpora.labelled import read_labelled
+from namerec_core.training.metrics import Tally, calibration, tally_pages
 from namerec_core.training.recipe import find_recipe
 
 
@@ -31,11 +31,13 @@ def evaluate(arguments: Namespace) -> None:
         if bundle.architecture != "isbert" or arguments.hops < 0:
             raise UsageError("--hops: takes a number from 0, and an IsBERT model")
         bundle = replace(bundle, settings=bundle.settings | {"n_hops": arguments.hops})
-    pages = read_labelled_pages(arguments.data)
+    pages = read_labelled(arguments.data)
     recognizer = Recognizer([bundle, *fallbacks], settings.device, settings.token_budget, settings.batch_tokens)
     found = recognizer.recognize(page.text for page in tqdm(pages, unit="page", leave=False, disable=None))
     print(f"{bundle.label} on {plural(len(pages), 'page')} with {plural(sum(len(p.names) for p in pages), 'name')}\n")
-    _print_scores(tally_pages(pages, found))
+    calibrated = calibration(pages, found)
+    _print_scores(tally_pages(pages, found) | {f"name, confidence >= {t}": n for t, n in calibrated.above.items()})
+    print(f"\nExpected calibration error: {calibrated.error:.4f}")
 
 
 def _print_scores(tallies: dict[str, Tally]) -> None:

@@ -10,6 +10,7 @@ Size = Literal["Full", "Initial"]
 POSITIONS: tuple[Position, ...] = get_args(Position)
 PARTS: tuple[Part, ...] = get_args(Part)
 SIZES: tuple[Size, ...] = get_args(Size)
+NAME_ORDERS: tuple[tuple[Part, ...], ...] = (("First", "Middle", "Last"), ("Last", "First", "Middle"))
 
 
 class Span(IntEnum):
@@ -49,7 +50,9 @@ def span_may_follow(previous: int, following: int) -> bool:
     return (previous in (Span.BEGIN, Span.INSIDE)) == (following in (Span.INSIDE, Span.END))
 
 
-def form_may_follow(previous: int, following: int) -> bool:
-    """Within one name, a middle name neither comes first nor precedes the first name."""
-    before, after = (FORMS[form - 1][0] if form else None for form in (previous, following))
-    return (before, after) not in ((None, "Middle"), ("Middle", "First"))
+def part_may_follow(order: tuple[Part, ...], previous: Part | None, following: Part | None) -> bool:
+    """Whether a name in this order can have these two parts in a row. None is outside the name."""
+    if previous is None or following is None:
+        return following in (order[0], None)
+    # A middle name needs a first name before it.
+    return order.index(previous) <= order.index(following) and (previous, following) != ("Last", "Middle")

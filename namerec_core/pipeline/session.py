@@ -65,7 +65,7 @@ def start_spark(tables: str = "", *, verbose: bool = False) -> SparkSession:
         # By default a local master fails the job when a worker dies once.
         conf.setMaster(f"local[{local[1] or 1},4]")
     if master.startswith("local"):
-        defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(os.cpu_count() or 1)}
+        defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1))}
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
 
     if not _has_class(jvm, _DELTA_EXTENSION):

@@ -6,11 +6,14 @@ from namerec_core.config_files import read_text
 from namerec_core.models.bundle import load_tagger, save_tagger
 from namerec_core.models.catalog import open_bundle
 from namerec_core.models.devices import choose_device
-from namerec_core.training.corpora.pages import read_labelled_pages
+from namerec_core.recognizer import Recognizer
+from namerec_core.training.corpora.labelled import read_labelled
+from namerec_core.training.corpora.pages import read_unlabelled_pages
 from namerec_core.training.metrics import Tally
 from namerec_core.training.pretrained import initial_tagger
 from namerec_core.training.recipe import read_recipe
 from namerec_core.training.sources import Sources
+from namerec_core.training.teacher import Teacher
 from namerec_core.training.trainer import Trainer, score
 
 _CARD = """\
@@ -34,11 +37,14 @@ the data that the recipe names apply to it.
 def train_bundle(recipe_file: Path, data: Path, out: Path, device: str) -> dict[str, Tally]:
     """Returns the scores of the stored bundle on the dev pages."""
     recipe, target = read_recipe(recipe_file), choose_device(device)
-    pages, dev = read_labelled_pages(data / recipe.train), read_labelled_pages(data / recipe.dev)
+    pages, dev = read_labelled(data / recipe.train), read_labelled(data / recipe.dev)
+    teacher = None
+    if recipe.teacher and recipe.unlabelled:
+        teacher = Teacher(Recognizer.load(recipe.teacher, device), read_unlabelled_pages(data / recipe.unlabelled))
     tagger = initial_tagger(recipe).to(target)
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / "checkpoint.pt"
-    Trainer(tagger, recipe, Sources(data, pages), dev, checkpoint).run()
+    Trainer(tagger, recipe, Sources(data, pages, teacher), dev, checkpoint).run()
     save_tagger(tagger, out)
     checkpoint.unlink()
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from namerec_core.names.labelling import LabelledText, word_classes
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens, tokenize
@@ -53,6 +55,28 @@ def tally_pages(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) 
     has_parts = any(name.words for page in pages for name in page.names)
     levels = ("token", "name", "parts") if has_parts else ("token", "name")
     return {level: sum((tally[level] for tally in tallies), Tally()) for level in levels}
+
+
+@dataclass(frozen=True)
+class Calibration:
+    error: float
+    """The expected calibration error of `confidence`, in ten bins of equal width."""
+    above: dict[float, Tally]
+    """The name level, counting only names of at least this confidence."""
+
+
+def calibration(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) -> Calibration:
+    confidence, is_right = [], []
+    for page, names in zip(pages, found, strict=True):
+        tokens = tokenize(page.text)
+        expected = set(map(tuple, _as_words(tokens, page.names)))
+        confidence += [name.confidence for name in names]
+        is_right += [tuple(words) in expected for words in _as_words(tokens, names)]
+    sure, right = np.array(confidence), np.array(is_right, bool)
+    gaps = np.bincount(np.minimum(9, 10 * sure).astype(int), sure - right)
+    n_expected = sum(len(page.names) for page in pages)
+    above = {t: Tally(int(right[sure >= t].sum()), int((sure >= t).sum()), n_expected) for t in (0.5, 0.9, 0.99)}
+    return Calibration(float(np.abs(gaps).sum()) / max(1, len(sure)), above)
 
 
 _Words = dict[int, int]

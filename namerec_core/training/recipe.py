@@ -1,9 +1,9 @@
 """A recipe: everything that decides how a bundle is trained."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from namerec_core.config_files import checked, project_folder, read_toml
 from namerec_core.errors import UsageError
@@ -38,10 +38,19 @@ class Recipe(BaseModel):
     train: str
     dev: str
     """Labelled pages, relative to the data folder."""
+    teacher: str | None = None
+    unlabelled: str | None = None
+    """A model, and the pages that it labels for the extra text `taught`."""
     seed: int = 0
     train_embeddings: bool = False
     model: dict[str, Any] = {}
     stages: list[Stage] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_its_teacher(self) -> Self:
+        if any("taught" in stage.extra for stage in self.stages) and not (self.teacher and self.unlabelled):
+            raise ValueError("the extra text `taught` needs `teacher` and `unlabelled`")
+        return self
 
 
 def find_recipe(recipe: str) -> Path:

@@ -18,8 +18,9 @@ from namerec_core.training.corpora.prose import read_prose
 from namerec_core.training.synthetic.citations import publication_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
+from namerec_core.training.teacher import Teacher
 
-Extra = Literal["citations", "directories", "biographies", "prose"]
+Extra = Literal["citations", "directories", "rosters", "biographies", "prose", "taught"]
 
 _PROSE_FILES = (
     "wikigold/wikigold.conll.txt.gz",
@@ -34,7 +35,8 @@ _PROSE_FILES = (
 
 
 class Sources:
-    def __init__(self, data: Path, pages: Sequence[LabelledText]) -> None:
+    def __init__(self, data: Path, pages: Sequence[LabelledText], teacher: Teacher | None = None) -> None:
+        self._teacher = teacher
         self._data = data
         self._pages = pages
 
@@ -44,7 +46,9 @@ class Sources:
         draws: dict[Extra, Callable[[], LabelledText]] = {
             "citations": lambda: publication_list(self._draw_publication, rng),
             "directories": lambda: self._people_pages.directory(rng),
+            "rosters": lambda: self._people_pages.roster(rng),
             "biographies": lambda: self._people_pages.biography(rng),
+            "taught": lambda: self._perhaps_swapped(self._draw_taught(rng), swap_rate, rng),
             "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
         }
         n_characters = sum(len(page.text) for page in self._pages)
@@ -57,6 +61,10 @@ class Sources:
 
     def _perhaps_swapped(self, page: LabelledText, rate: float, rng: Random) -> LabelledText:
         return swap_names(page, self._draw_person, rng) if rng.random() < rate else page
+
+    def _draw_taught(self, rng: Random) -> LabelledText:
+        assert self._teacher, "the recipe checks this"
+        return self._teacher.draw(rng)
 
     def _draw_publication(self, rng: Random) -> Publication:
         return rng.choice(rng.choices(self._catalogues, weights=(6, 5, 4, 2, 2))[0])
@@ -90,7 +98,7 @@ class Sources:
             for line in _without_names(page).splitlines()
             if "\0" not in line and 2 < len(line.strip()) < 120
         }
-        return PeoplePages(self._draw_person, list(lines))
+        return PeoplePages(self._draw_person, self._people, list(lines))
 
     @cached_property
     def _prose(self) -> list[LabelledText]:

@@ -76,6 +76,8 @@ REFUSED = {
     "nesting": (b"<div>" * 100_000, "too_deeply_nested"),
     "nesting with stray end tags": (b"<div></span>" * 50_000, "too_deeply_nested"),
     "reopened fonts": (b"".join(b"<p><font size=%d>a" % i for i in range(1_900)), "too_deeply_nested"),
+    "a reopened link": (b"<p><a href=" + b"x" * 100_000 + b">" + b"<p>a" * 50_000, "too_deeply_nested"),
+    "attributes behind a quote": (b'<a b=">" ' + b"a " * 100_000 + b">", "too_many_tags"),
 }
 
 

@@ -30,6 +30,7 @@ def test_extract_names_has_the_columns_of_mentions_and_checks_its_own(spark):
         extract_names(df, text_column="body")
 
 
+@pytest.mark.slow
 def test_extract_names_fails_rather_than_drop_a_text(spark):
     df = spark.createDataFrame([("a7", "EXHAUST-MEMORY")], "id string, text string")
     with pytest.raises(Exception, match="a7: the model ran out of memory"):

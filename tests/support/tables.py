@@ -4,7 +4,7 @@ from deltalake import DeltaTable
 
 
 def rows(tables, name):
-    return DeltaTable(str(tables / name)).to_pyarrow_table().to_pylist()
+    return DeltaTable(str(tables / name)).to_pyarrow_dataset().to_table().to_pylist()
 
 
 def names_by_url(tables):

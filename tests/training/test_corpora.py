@@ -1,6 +1,9 @@
 import gzip
+import json
 
 from namerec_core.training.corpora.bibliographies import Person, read_anthology, read_bibtex, read_pubmed
+from namerec_core.training.corpora.labelled import read_labelled
+from namerec_core.training.corpora.pages import read_unlabelled_pages
 from namerec_core.training.corpora.prose import read_prose
 from tests.support.crawls import write
 
@@ -35,3 +38,27 @@ def test_recent_anthology_papers_are_kept_out_of_training(tmp_path):
         write(tmp_path / "a.xml", f"<collection>{volume.format(2019)}{volume.format(2020)}</collection>")
     )
     assert [work.year for work in works] == ["2019"]
+
+
+def test_tagged_citations_give_names_without_their_punctuation_or_suffix(tmp_path):
+    line = (
+        "<person> <person-first> K. </person-first> <person-last> Doe </person-last> <person-affix> II , "
+        "</person-affix> </person> <person> <person-last> van Roe , </person-last> </person> <title> Tea . </title>"
+    )
+    [text] = read_labelled(write(tmp_path / "a.docs", line))
+    assert (text.text, [name.text for name in text.names]) == ("K. Doe II, van Roe, Tea.", ["K. Doe", "van Roe"])
+
+
+def test_unlabelled_pages_of_a_test_site_are_left_out(tmp_path):
+    sources = [("a", "x", "test"), ("b", "x", "unlabelled"), ("c", "y", "unlabelled")]
+    lines = (json.dumps(dict(zip(("id", "site", "split"), source, strict=True))) for source in sources)
+    write(tmp_path / "sources.jsonl", "\n".join(lines))
+    for name in "bc":
+        write(tmp_path / f"pages/{name}.html", f"<p>Page {name}")
+    assert read_unlabelled_pages(tmp_path / "pages") == ["Page c"]
+
+
+def test_labelled_pages_keep_their_offsets_when_windows_saves_the_text(tmp_path):
+    write(tmp_path / "a.txt", "Staff\r\nDoe".encode("utf-8-sig"))
+    write(tmp_path / "a.json", json.dumps({"names": [{"form": "Begin_Last_Full", "index": [[6, 9]], "text": "Doe"}]}))
+    assert [name.last_name for page in read_labelled(tmp_path) for name in page.names] == ["Doe"]

@@ -2,7 +2,7 @@ import pytest
 
 from namerec_core.names.labelling import LabelledText, name_at
 from namerec_core.names.tokens import tokenize
-from namerec_core.training.metrics import Tally, tally_pages
+from namerec_core.training.metrics import Tally, calibration, tally_pages
 
 FIRST, MIDDLE, LAST = 1, 3, 5
 
@@ -19,3 +19,11 @@ def test_token_name_and_parts_levels_count_different_mistakes():
     assert tallies == {"token": Tally(6, 7, 7), "name": Tally(2, 4, 3), "parts": Tally(1, 4, 3)}
     names = tallies["name"]
     assert (names.precision, names.recall, names.f1) == pytest.approx((50, 66.67, 57.14), abs=0.01)
+
+
+def test_calibration_error_is_the_gap_between_confidence_and_accuracy():
+    text = "Doe Roe Poe Moe"
+    found = [name_at(tokenize(text), word, [LAST], sure, None) for word, sure in enumerate([1.0, 0.9, 0.6, 0.6])]
+    result = calibration([LabelledText(text, found[:3])], [found])
+    assert result.error == pytest.approx((0.1 + 0.2) / 4)
+    assert result.above == {0.5: Tally(3, 4, 3), 0.9: Tally(2, 2, 3), 0.99: Tally(1, 1, 3)}

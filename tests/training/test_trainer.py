@@ -62,7 +62,7 @@ def test_training_gives_a_bundle_that_has_learned_the_pages(data, tmp_path, caps
 
     capsys.readouterr()
     assert main(["evaluate", str(data / "pages"), "--model", str(tmp_path / "bundle")]) == 0
-    assert capsys.readouterr().out.splitlines()[-1].split() == ["parts", "100.00", "100.00", "100.00"]
+    assert ["parts", "100.00", "100.00", "100.00"] in map(str.split, capsys.readouterr().out.splitlines())
 
 
 def test_an_interrupted_training_resumes_to_the_very_same_weights(data, tmp_path, monkeypatch, capsys):

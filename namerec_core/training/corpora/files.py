@@ -6,6 +6,10 @@ from pathlib import Path
 from namerec_core.errors import UsageError
 
 
+def is_collection(path: Path) -> bool:
+    return path.is_dir() or (path.is_file() and tarfile.is_tarfile(path))
+
+
 def read_files(path: Path, *suffixes: str) -> Iterator[tuple[str, bytes]]:
     """Names and contents, from a folder, a tar archive, or one file that may be gzipped."""
     if path.is_dir():

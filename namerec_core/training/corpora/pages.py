@@ -1,7 +1,11 @@
 """Pages in the FinegrainedName format."""
 
+import json
 from pathlib import Path
 
+from namerec_core.crawl.formats import format_by_name
+from namerec_core.crawl.page import parse_page
+from namerec_core.crawl.records import Limits
 from namerec_core.errors import UsageError
 from namerec_core.names.finegrained import parse_annotation
 from namerec_core.names.labelling import LabelledText
@@ -25,8 +29,17 @@ def read_labelled_pages(path: Path) -> list[LabelledText]:
     return pages
 
 
-def read_page_texts(path: Path) -> list[str]:
-    return [_text(content) for _, content in sorted(read_files(path, ".txt"))]
+def read_unlabelled_pages(path: Path) -> list[str]:
+    """The texts of HTML and text files, except those of a site that `sources.jsonl` beside them has in dev or test."""
+    index = path.with_name("sources.jsonl")
+    sources = list(map(json.loads, index.read_bytes().splitlines())) if index.exists() else []
+    held_out_sites = {source["site"] for source in sources if source["split"] in ("dev", "test")}
+    held_out = {source["id"] for source in sources if source["site"] in held_out_sites}
+    return [
+        parse_page(content, format_by_name(name) or "text/plain", Limits()).text
+        for name, content in sorted(read_files(path, ".html", ".txt"))
+        if content and Path(name).stem not in held_out
+    ]
 
 
 def _text(content: bytes) -> str:

@@ -21,13 +21,18 @@ Sentence = list[tuple[str, str]]
 def read_prose(path: Path) -> list[LabelledText]:
     """One text for each document, or for every few sentences where documents are not marked."""
     texts = []
-    for _, content in read_files(path, ""):
+    for _, content in read_files(path):
         documents = re.split(r"(?m)^(?:-DOCSTART-|# newdoc).*$", content.decode("utf-8-sig"))
         for document in documents:
             sentences = list(_sentences(document))
             size = len(sentences) or 1 if len(documents) > 1 else _SENTENCES_PER_TEXT
             texts += [_join(sentences[start : start + size]) for start in range(0, len(sentences), size)]
     return texts
+
+
+def is_spaced(previous: str, token: str) -> bool:
+    """Whether a space stood between two tokens before the text was tokenised."""
+    return bool(previous) and previous not in _NO_SPACE_AFTER and not _NO_SPACE_BEFORE.fullmatch(token)
 
 
 def _sentences(document: str) -> Iterator[Sentence]:
@@ -51,7 +56,7 @@ def _join(sentences: list[Sentence]) -> LabelledText:
         for token, tag in sentence:
             if not previous_token and text:
                 text += " " if number % 3 and text.endswith(".") else "\n"
-            elif text and previous_token not in _NO_SPACE_AFTER and not _NO_SPACE_BEFORE.fullmatch(token):
+            elif is_spaced(previous_token, token):
                 text += " "
             if tag[2:] in _PERSON_TYPES:
                 if tag[0] == "B" or tag[2:] != previous_type:

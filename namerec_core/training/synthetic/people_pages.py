@@ -3,7 +3,8 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -14,11 +15,15 @@ from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 _SLOT = re.compile(r"\{([a-z_]+)(\d?)\}")
+_IBERIAN = re.compile(r"^[A-ZÁ]\w*(?:[áéíó]\w*[ezno]|[rnlp]ez|eira|ñ\w+)\b")
 _FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\n")
 
 
 class PeoplePages:
-    def __init__(self, draw_person: Callable[[Random], Person], nameless_lines: Sequence[str]) -> None:
+    def __init__(
+        self, draw_person: Callable[[Random], Person], people: Iterable[Person], nameless_lines: Sequence[str]
+    ) -> None:
+        self._iberians = [one for one in people if len(one.family) <= 2 and _IBERIAN.search(" ".join(one.family))]
         self._draw_person = draw_person
         self._nameless_lines = nameless_lines
 
@@ -35,6 +40,29 @@ class PeoplePages:
             for _ in range(rng.randint(2, 7)):
                 writer.write(*self._fill(row, self._cast(rng), style, rng))
         return writer.finish()
+
+    def roster(self, rng: Random) -> LabelledText:
+        style = random_style(rng, initials=0.08, inverted=0.65)
+        style = replace(style, after_family=rng.choice([None] * 8 + ["\t", ","]))
+        fields = [rng.choice(_PHRASES["roster_name"]), *rng.choices(_PHRASES["roster_field"], k=rng.randint(0, 4))]
+        row = rng.choice(["\n", "\t"]).join(fields) + "\n"
+        long_names = rng.choice([0, 0.1, 0.1, 0.9])
+        writer = Writer()
+        writer.write(*self._fill("{roster_heading}\n{roster_heading}\n", self._cast(rng), style, rng))
+        for _ in range(rng.randint(4, 14)):
+            cast = self._cast(rng)
+            if rng.random() < long_names:
+                cast[""] = self._with_long_name(cast[""], rng)
+            writer.write(*self._fill(row, cast, style, rng))
+        return writer.finish()
+
+    def _with_long_name(self, person: Person, rng: Random) -> Person:
+        """Catalogues shorten names; staff lists give middle names and both Iberian surnames in full."""
+        if not self._iberians or rng.random() < 0.5:
+            return Person((person.given[0], self._draw_person(rng).given[0]), person.family)
+        people = rng.choices(self._iberians, k=4)
+        given = tuple(one.given[0] for one in people[: rng.randint(1, 2)])
+        return Person(given, (people[2].family[0], people[3].family[-1]))
 
     def biography(self, rng: Random) -> LabelledText:
         owner, writer = self._draw_person(rng), Writer()

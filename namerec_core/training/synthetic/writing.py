@@ -55,6 +55,8 @@ class NameStyle:
     dot: str = "."
     between_initials: str = " "
     capitals: Literal["none", "family", "all"] = "none"
+    after_family: str | None = None
+    """Where the family name comes first: what follows it instead of the usual comma or space."""
 
     def write(self, person: Person) -> Name:
         given = self._given(person)
@@ -63,7 +65,7 @@ class NameStyle:
         ]
         if self.order == "given first":
             return make_name(given + family)
-        before = ", " if self.order == "family, given" else " "
+        before = self.after_family or (", " if self.order == "family, given" else " ")
         return make_name([*family, (before, *given[0][1:]), *given[1:]])
 
     def _given(self, person: Person) -> list[Piece]:

@@ -1,0 +1,37 @@
+"""Splits names into first, middle and last, in one of the two orders that names are written in."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from namerec_core.models.crf import Floats, best_path, constrain
+from namerec_core.names.labels import FORMS, NAME_ORDERS, part_may_follow
+
+# A state is a form class within one order; state 0 is outside the name.
+_STATES = [(None, None), *((order, part) for order in NAME_ORDERS for part, _ in FORMS)]
+_FORM_OF_STATE = np.array([0, *range(1, 1 + len(FORMS)), *range(1, 1 + len(FORMS))])
+_IS_OPENING_PART = np.array([order is not None and part == order[0] for order, part in _STATES])
+# Several words that are all first names, or all last names, are rare; words scored one by one cannot know.
+_ONE_PART_PENALTY = 2.0
+
+
+class FormDecoder:
+    def __init__(self, transitions: Floats) -> None:
+        self._transitions = constrain(transitions[np.ix_(_FORM_OF_STATE, _FORM_OF_STATE)], _may_follow)
+
+    def forms(self, names: Sequence[Floats]) -> list[list[int]]:
+        """For each name, (words, form classes) -> the form class of each word."""
+        if not names:
+            return []
+        lengths = np.array([len(scores) for scores in names])
+        scores = np.concatenate(names)[:, _FORM_OF_STATE]
+        scores[:, 0] = -np.inf
+        scores[lengths.cumsum()[lengths > 1] - 1] -= _ONE_PART_PENALTY * _IS_OPENING_PART
+        path = _FORM_OF_STATE[best_path(scores, lengths, self._transitions)]
+        return [forms.tolist() for forms in np.split(path, lengths.cumsum()[:-1])]
+
+
+def _may_follow(previous: int, following: int) -> bool:
+    (order_before, before), (order_after, after) = _STATES[previous], _STATES[following]
+    order = order_before or order_after
+    return order is not None and order_after in (order, None) and part_may_follow(order, before, after)
