@@ -13,10 +13,10 @@ from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens
 
 # A word whose OUTSIDE score leads by this much is settled, which leaves only short runs to decode.
-_SETTLED_LEAD = 12.0
+_SETTLED_LEAD = 9.0
 _SURE = 0.9
-_EVIDENCE = 2.0
-_SINGLE = 0.0
+# What page evidence adds to a word's log-odds. Chosen on the dev pages.
+_EVIDENCE = 3.0
 
 
 class _Found(NamedTuple):
@@ -74,15 +74,10 @@ class Decoder:
 
 def _with_page_evidence(tokens: Tokens, scores: Floats, spans: list[_Found]) -> Floats:
     """A word that is surely part of a name in one place is more likely to be so in the others."""
-    words = [tokens.strings[token].casefold() for token in tokens.words.tolist()]
-    sure = {word for span in spans if span.probability >= _SURE and span.n_words > 1 for word in words[span.words]}
-    is_known = np.array(
-        [
-            len(word) > 2 and word in sure and not tokens.strings[t].islower()
-            for word, t in zip(words, tokens.words.tolist())
-        ]
-    )
-    scores = scores.copy()
-    scores[is_known, Span.OUTSIDE] -= _EVIDENCE
-    scores[:, 0] -= _SINGLE
-    return scores
+    words = [tokens.strings[token] for token in tokens.words.tolist()]
+    sure = (span for span in spans if span.probability >= _SURE and span.n_words > 1)
+    # Initials and particles say nothing about other places.
+    known = {word.casefold() for span in sure for word in words[span.words] if len(word) > 2 and not word.islower()}
+    raised = scores.copy()
+    raised[[not word.islower() and word.casefold() in known for word in words], Span.OUTSIDE] -= _EVIDENCE
+    return raised

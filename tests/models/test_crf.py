@@ -55,3 +55,11 @@ def test_one_spelling_is_split_one_way_on_a_page():
     forms = np.array([5 * first, 5 * last, last, first])
     names = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None).names(tokenize("Li Yang\nLi Yang"), spans, forms)
     assert [(name.first_name, name.last_name) for name in names] == [("Li", "Yang")] * 2
+
+
+def test_a_name_that_is_sure_in_one_place_counts_where_it_stands_alone():
+    doubtful = np.log([0.8, 0.01, 0.01, 0.01, 0.17])
+    spans = np.array([*np.eye(5)[[Span.BEGIN, Span.END]] * 9, doubtful, doubtful, doubtful])
+    decoder = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None)
+    names = decoder.names(tokenize("Ann Rose\nRose\nrose\nLily"), spans, np.zeros((5, 7)))
+    assert [name.text for name in names] == ["Ann Rose", "Rose"]
