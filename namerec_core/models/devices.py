@@ -18,6 +18,13 @@ def choose_device(name: str) -> torch.device:
     return device
 
 
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Elsewhere PyTorch emulates it, which is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def is_out_of_memory(error: BaseException) -> bool:
     """Only CUDA's allocator has an exception of its own; cuBLAS, cuDNN and the CPU say it in words."""
     signs = ("out of memory", "can't allocate memory", "ALLOC_FAILED")

@@ -42,5 +42,9 @@ class Tagger(nn.Module, ABC):
         """(previous class, following class)."""
         return Scores(torch.zeros(N_SPAN_CLASSES, N_SPAN_CLASSES), torch.zeros(N_FORM_CLASSES, N_FORM_CLASSES))
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def on_device(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(next(self.parameters()).device)
+        return torch.from_numpy(array).to(self.device)

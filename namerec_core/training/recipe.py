@@ -23,6 +23,8 @@ class Stage(BaseModel):
     batch_tokens: PositiveInt = 2048
     swap_rate: float = Field(default=0, ge=0, le=1)
     """The share of pages whose names are replaced by other people's."""
+    recase_rate: float = Field(default=0, ge=0, le=1)
+    """The share of lines that are put into capitals or small letters."""
     extra: dict[Extra, NonNegativeFloat] = {}
     """More text for each epoch, as a multiple of the training pages' length."""
     model: dict[str, Any] = {}

@@ -15,22 +15,31 @@ from namerec_core.training.corpora.bibliographies import (
     read_pubmed,
 )
 from namerec_core.training.corpora.prose import read_prose
-from namerec_core.training.synthetic.citations import publication_list
+from namerec_core.training.corpora.tagged_names import Field, read_bylines, read_references
+from namerec_core.training.synthetic.bylines import Byline, byline_page
+from namerec_core.training.synthetic.casing import recase
+from namerec_core.training.synthetic.citations import publication_list, reference_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
 from namerec_core.training.teacher import Teacher
 
-Extra = Literal["citations", "directories", "rosters", "biographies", "prose", "taught"]
+Extra = Literal["citations", "references", "bylines", "directories", "rosters", "biographies", "prose", "taught"]
 
 _PROSE_FILES = (
     "wikigold/wikigold.conll.txt.gz",
     "wnut17/wnut17train.conll.gz",
+    "wnut17/emerging.dev.conll.gz",
     "uner-ewt/en_ewt-ud-dev.iob2.gz",
     *(
         f"crossner/{domain}/{split}.txt.gz"
         for domain in ("ai", "science", "literature", "music", "politics")
         for split in ("train", "dev")
     ),
+)
+_BYLINE_FILES = (
+    "grobid/name-header.tar.gz",
+    "grobid/name-citation.tar.gz",
+    "probablepeople/person_labeled.xml.gz",
 )
 
 
@@ -40,11 +49,13 @@ class Sources:
         self._data = data
         self._pages = pages
 
-    def epoch(self, swap_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
+    def epoch(self, swap_rate: float, recase_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
         """Every labelled page once, and of each extra kind its share of as much text again."""
         texts = [self._perhaps_swapped(page, swap_rate, rng) for page in self._pages]
         draws: dict[Extra, Callable[[], LabelledText]] = {
             "citations": lambda: publication_list(self._draw_publication, rng),
+            "references": lambda: reference_list(self._references, self._draw_publication, rng),
+            "bylines": lambda: byline_page(rng.choices(rng.choice(self._bylines), k=6)),
             "directories": lambda: self._people_pages.directory(rng),
             "rosters": lambda: self._people_pages.roster(rng),
             "biographies": lambda: self._people_pages.biography(rng),
@@ -57,7 +68,7 @@ class Sources:
             while wanted > 0:
                 texts.append(draws[kind]())
                 wanted -= len(texts[-1].text)
-        return texts
+        return [recase(text, recase_rate, rng) for text in texts] if recase_rate else texts
 
     def _perhaps_swapped(self, page: LabelledText, rate: float, rng: Random) -> LabelledText:
         return swap_names(page, self._draw_person, rng) if rng.random() < rate else page
@@ -99,6 +110,14 @@ class Sources:
             if "\0" not in line and 2 < len(line.strip()) < 120
         }
         return PeoplePages(self._draw_person, self._people, list(lines))
+
+    @cached_property
+    def _references(self) -> list[list[Field]]:
+        return list(read_references(self._data / "grobid/citation.tar.gz"))
+
+    @cached_property
+    def _bylines(self) -> list[list[Byline]]:
+        return [list(read_bylines(self._data / file)) for file in _BYLINE_FILES]
 
     @cached_property
     def _prose(self) -> list[LabelledText]:

@@ -12,6 +12,7 @@ import torch
 from tqdm import tqdm
 
 from namerec_core.errors import UsageError
+from namerec_core.models.devices import has_fast_bfloat16
 from namerec_core.models.reader import Reader
 from namerec_core.models.tagger import Tagger
 from namerec_core.names.labelling import LabelledText
@@ -76,7 +77,7 @@ class Trainer:
         progress = self._progress
         rng = Random(f"{self._recipe.seed} {progress.stage} {progress.epoch}")
         batches = make_batches(
-            self._sources.epoch(stage.swap_rate, stage.extra, rng),
+            self._sources.epoch(stage.swap_rate, stage.recase_rate, stage.extra, rng),
             self._tagger.vocabulary,
             passage_tokens=stage.passage_tokens,
             batch_tokens=stage.batch_tokens,
@@ -95,7 +96,9 @@ class Trainer:
     def _step(self, batch: Batch, learning_rate: float) -> float:
         for group in self._optimizer.param_groups:
             group["lr"] = learning_rate * group["boost"]
-        loss = self._tagger.loss(batch.passages, batch.classes)
+        device = self._tagger.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+            loss = self._tagger.loss(batch.passages, batch.classes)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self._tagger.parameters(), 1.0)
         self._optimizer.step()

@@ -31,9 +31,6 @@ def riddles(tagger, cue_at, target_at, rng, n=8):
 def test_only_hops_carry_a_cue_from_another_chunk(n_hops, cue_at, target_at):
     # Chunks hold words 0-15 and 12-27.
     tagger, rng = tiny_tagger("isbert", n_hops=n_hops, initial_gate=1.0), Random(0)
-    for weight in tagger.encoder.bert.encoder.parameters():
-        if weight.dim() == 2:
-            torch.nn.init.normal_(weight, std=32**-0.5)  # BERT's own 0.02 is meant for far wider layers
     optimizer = torch.optim.Adam(tagger.parameters(), 1e-3, (0.9, 0.98))
     for _ in range(600):
         passages, spans = riddles(tagger, cue_at, target_at, rng)
@@ -45,13 +42,6 @@ def test_only_hops_carry_a_cue_from_another_chunk(n_hops, cue_at, target_at):
     answers = tagger.eval()(passages).span.argmax(1).view(-1, N_WORDS)[:, target_at].numpy()
     accuracy = (answers == spans[:, target_at]).mean()
     assert accuracy > 0.98 if n_hops else accuracy < 0.65
-
-
-def test_the_two_halves_of_the_encoder_are_the_ordinary_bert():
-    encoder = tiny_tagger("isbert").encoder.eval()
-    ids, filled = torch.randint(60, (2, 17)), torch.arange(17) < torch.tensor([[17], [9]])
-    ours = encoder.upper(encoder.lower(encoder.pieces(ids), filled), filled)
-    torch.testing.assert_close(ours[filled], encoder.bert(ids, attention_mask=filled).last_hidden_state[filled])
 
 
 def test_passes_follow_the_papers_equations():

@@ -11,6 +11,7 @@ TINY = {
         "hidden_width": 32,
         "intermediate_width": 64,
         "n_heads": 2,
+        "head_width": 16,
         "n_layers": 2,
         "chunk_size": 17,
         "overlap": 0.25,

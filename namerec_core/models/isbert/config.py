@@ -7,6 +7,7 @@ class IsBERTConfig:
     hidden_width: int = 384
     intermediate_width: int = 1536
     n_heads: int = 12
+    head_width: int = 32
     n_layers: int = 3
     n_repeated_layers: int = 1
     """The top layers, which every pass repeats. The paper repeats them all."""

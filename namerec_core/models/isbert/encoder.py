@@ -1,56 +1,66 @@
-"""The one file that knows Hugging Face's BERT."""
+"""BERT in two halves, so that the top one can be run again on its own output.
+
+The layer is written out because importing Hugging Face's takes longer than tagging a hundred
+pages, and because its heads cannot be narrower in sum than the model. A test holds the two equal.
+"""
 
 import torch
 from torch import Tensor, nn
-from transformers.models.bert.configuration_bert import BertConfig
-from transformers.models.bert.modeling_bert import BertModel
+from torch.nn import functional
 
 from namerec_core.models.isbert.config import IsBERTConfig
 
+_NORM_EPSILON = 1e-12
+
+
+class Layer(nn.Module):
+    def __init__(self, config: IsBERTConfig) -> None:
+        super().__init__()
+        width, attention_width = config.hidden_width, config.n_heads * config.head_width
+        self.n_heads = config.n_heads
+        self.query_key_value = nn.Linear(width, 3 * attention_width)
+        self.attended = nn.Linear(attention_width, width)
+        self.attention_norm = nn.LayerNorm(width, _NORM_EPSILON)
+        self.up = nn.Linear(width, config.intermediate_width)
+        self.down = nn.Linear(config.intermediate_width, width)
+        self.output_norm = nn.LayerNorm(width, _NORM_EPSILON)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, states: Tensor, filled: Tensor) -> Tensor:
+        """(chunks, size, width) -> the same."""
+        heads = self.query_key_value(states).unflatten(-1, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
+        attended = self.attended(_attend(*heads, filled=filled).transpose(1, 2).flatten(2))
+        states = self.attention_norm(states + self.dropout(attended))
+        states = self.output_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
+        return states
+
+
+def _attend(query: Tensor, key: Tensor, value: Tensor, *, filled: Tensor) -> Tensor:
+    """Each is (chunks, heads, size, head width)."""
+    mask = torch.zeros_like(filled, dtype=query.dtype).masked_fill_(~filled, -torch.inf)[:, None, None]
+    if query.is_cpu and query.dtype == torch.bfloat16:  # here the fused kernel is the slower one
+        return ((query * query.shape[-1] ** -0.5) @ key.mT).add_(mask).softmax(-1) @ value
+    return functional.scaled_dot_product_attention(query, key, value, mask)
+
 
 class Encoder(nn.Module):
-    """BERT in two halves, so that the top one can be run again on its own output."""
-
     def __init__(self, config: IsBERTConfig, vocabulary_size: int) -> None:
         super().__init__()
         self.n_lower_layers = config.n_layers - config.n_repeated_layers
-        bert_config = BertConfig.from_dict(
-            {
-                "vocab_size": vocabulary_size,
-                "hidden_size": config.hidden_width,
-                "intermediate_size": config.intermediate_width,
-                "num_attention_heads": config.n_heads,
-                "num_hidden_layers": config.n_layers,
-                "max_position_embeddings": config.chunk_size,
-                "hidden_dropout_prob": config.dropout,
-                "attention_probs_dropout_prob": 0.0,
-                "attn_implementation": "sdpa",
-            }
-        )
-        self.bert = BertModel(bert_config, add_pooling_layer=False)
-
-    @property
-    def pieces(self) -> nn.Embedding:
-        return self.bert.embeddings.word_embeddings
+        self.pieces = nn.Embedding(vocabulary_size, config.hidden_width)
+        self.positions = nn.Embedding(config.chunk_size, config.hidden_width)
+        self.norm = nn.LayerNorm(config.hidden_width, _NORM_EPSILON)
+        self.dropout = nn.Dropout(config.dropout)
+        self.layers = nn.ModuleList(Layer(config) for _ in range(config.n_layers))
 
     def lower(self, vectors: Tensor, filled: Tensor) -> Tensor:
         """Add positions to (chunks, size, width) and run the layers that are not repeated."""
-        states = self.bert.embeddings(inputs_embeds=vectors)
-        return _run(self.bert.encoder.layer[: self.n_lower_layers], states, filled)
+        states: Tensor = self.dropout(self.norm(vectors + self.positions.weight[: vectors.shape[1]]))
+        for layer in list(self.layers)[: self.n_lower_layers]:
+            states = layer(states, filled)
+        return states
 
     def upper(self, states: Tensor, filled: Tensor) -> Tensor:
-        return _run(self.bert.encoder.layer[self.n_lower_layers :], states, filled)
-
-    def start_from(self, pretrained: BertModel) -> None:
-        """Take a pretrained model's embeddings and as many of its first layers as fit."""
-        weights = pretrained.state_dict()
-        positions = "embeddings.position_embeddings.weight"
-        weights[positions] = weights[positions][: self.bert.config.max_position_embeddings]
-        self.bert.load_state_dict({name: weights[name] for name in self.bert.state_dict()})
-
-
-def _run(layers: nn.Module, states: Tensor, filled: Tensor) -> Tensor:
-    mask = torch.zeros_like(filled, dtype=states.dtype).masked_fill(~filled, -torch.inf)[:, None, None]
-    for layer in layers.children():
-        states = layer(states, mask)
-    return states
+        for layer in list(self.layers)[self.n_lower_layers :]:
+            states = layer(states, filled)
+        return states

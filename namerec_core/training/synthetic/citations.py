@@ -7,6 +7,7 @@ from random import Random
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name
 from namerec_core.training.corpora.bibliographies import Person, Publication
+from namerec_core.training.corpora.tagged_names import Field
 from namerec_core.training.synthetic.writing import NameStyle, Writer, random_style
 
 _LAYOUTS = (
@@ -70,14 +71,28 @@ def publication_list(draw_publication: Callable[[Random], Publication], rng: Ran
         }
         writer.write(before_authors.format(**fields))
         if has_authors:
-            authors = _people(work.authors[: rng.randint(4, 10)], style, rng)
+            writer.write(*_people(work.authors[: rng.randint(4, 10)], style, rng))
             after = before_editors.format(**fields)
-            ends_in_dot = isinstance(authors[-1], Name) and authors[-1].text.endswith(".")
-            writer.write(*authors, after.removeprefix(".") if ends_in_dot else after)
+            writer.write(after.removeprefix(".") if writer.ends_with(".") else after)
         if has_editors:
             editors = draw_publication(rng).authors[:3]
             writer.write(*_people(editors, replace(style, first_author=style.other_authors), rng))
             writer.write(after_editors.format(**fields))
+    return writer.finish()
+
+
+def reference_list(
+    references: Sequence[Sequence[Field]], draw_publication: Callable[[Random], Publication], rng: Random
+) -> LabelledText:
+    """Real references, whose lists of people are not split into names, with other people in their place."""
+    style, writer = _random_list_style(rng), Writer()
+    for reference in rng.choices(references, k=rng.randint(2, 5)):
+        for text, tag in reference:
+            if tag in ("author", "editor"):
+                writer.write(*_people(draw_publication(rng).authors[: 2 + len(text) // 12], style, rng))
+            else:
+                writer.write(text.removeprefix(".") if writer.ends_with(".") else text)
+        writer.write("\n")
     return writer.finish()
 
 

@@ -29,6 +29,9 @@ class Writer:
                 self._names.append(Name(item.text, start, start + len(item.text), item.words))
             self._text += item if isinstance(item, str) else item.text
 
+    def ends_with(self, suffix: str) -> bool:
+        return self._text.endswith(suffix)
+
     def finish(self) -> LabelledText:
         return LabelledText(self._text, self._names)
 

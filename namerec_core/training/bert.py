@@ -1,0 +1,77 @@
+"""The one file that knows Hugging Face's BERT: its sizes and weights, cut down to fit an IsBERT encoder."""
+
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoTokenizer, BertModel
+from transformers.models.bert.modeling_bert import BertLayer
+from transformers.utils import logging
+
+from namerec_core.errors import NamerecError
+from namerec_core.models.inputs import Vocabulary
+from namerec_core.models.isbert.encoder import Encoder, Layer
+
+
+def load_bert(name: str | Path) -> tuple[BertModel, Vocabulary]:
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        return BertModel.from_pretrained(name), Vocabulary(AutoTokenizer.from_pretrained(name).backend_tokenizer)
+    except OSError as error:
+        raise NamerecError(f"{name}: cannot be loaded: {str(error).splitlines()[0]}") from error
+
+
+def sizes_of(bert: BertModel) -> dict[str, int]:
+    """As settings of IsBERT."""
+    config = bert.config
+    return {
+        "hidden_width": config.hidden_size,
+        "intermediate_width": config.intermediate_size,
+        "n_heads": config.num_attention_heads,
+        "head_width": config.hidden_size // config.num_attention_heads,
+        "n_layers": config.num_hidden_layers,
+    }
+
+
+@torch.no_grad()
+def copy_weights(bert: BertModel, encoder: Encoder) -> None:
+    """The embeddings, the first layers, and of those the heads and units that add most to their output."""
+    embeddings = bert.embeddings
+    positions = embeddings.position_embeddings.weight[: encoder.positions.num_embeddings]
+    encoder.pieces.weight.copy_(embeddings.word_embeddings.weight)
+    encoder.positions.weight.copy_(positions + embeddings.token_type_embeddings.weight[0])
+    encoder.norm.load_state_dict(embeddings.LayerNorm.state_dict())
+    for source, layer in zip(bert.encoder.layer[: len(encoder.layers)].children(), encoder.layers, strict=True):
+        assert isinstance(source, BertLayer)
+        assert isinstance(layer, Layer)
+        _copy_attention(source, layer)
+        _copy_feed_forward(source, layer)
+
+
+def _copy_attention(source: BertLayer, layer: Layer) -> None:
+    heads, output = source.attention.self, source.attention.output
+    by_head = torch.arange(heads.all_head_size).view(heads.num_attention_heads, -1)
+    effects = torch.stack([(output.dense.weight[:, rows] @ heads.value.weight[rows]).norm() for rows in by_head])
+    kept = by_head[_largest(effects, layer.n_heads)].flatten()
+    inputs = (heads.query, heads.key, heads.value)
+    _fill(layer.query_key_value, torch.cat([x.weight[kept] for x in inputs]), torch.cat([x.bias[kept] for x in inputs]))
+    _fill(layer.attended, output.dense.weight[:, kept], output.dense.bias)
+    layer.attention_norm.load_state_dict(output.LayerNorm.state_dict())
+
+
+def _copy_feed_forward(source: BertLayer, layer: Layer) -> None:
+    up, down = source.intermediate.dense, source.output.dense
+    typical_activation = nn.functional.softplus(up.bias + up.weight.norm(dim=1))
+    kept = _largest(typical_activation * down.weight.norm(dim=0), layer.up.out_features)
+    _fill(layer.up, up.weight[kept], up.bias[kept])
+    _fill(layer.down, down.weight[:, kept], down.bias)
+    layer.output_norm.load_state_dict(source.output.LayerNorm.state_dict())
+
+
+def _largest(values: Tensor, n: int) -> Tensor:
+    return values.topk(n).indices.sort().values
+
+
+def _fill(linear: nn.Linear, weight: Tensor, bias: Tensor) -> None:
+    linear.load_state_dict({"weight": weight, "bias": bias})
