@@ -1,6 +1,6 @@
 """Time and peak memory for pages past each limit, and for the worst that we know of just inside them.
 
-python benchmarks/hostile_pages.py
+python -m benchmarks.hostile_pages
 """
 
 import gzip

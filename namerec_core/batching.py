@@ -1,7 +1,9 @@
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 def batched(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -16,3 +18,16 @@ def batched(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterato
         total += size(item)
     if batch:
         yield batch
+
+
+def one_ahead(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Like `map`, but another thread works on the next item while the caller has this one's result."""
+    with ThreadPoolExecutor(1) as worker:
+        previous = None
+        for item in items:
+            started = worker.submit(function, item)
+            if previous:
+                yield previous.result()
+            previous = started
+        if previous:
+            yield previous.result()

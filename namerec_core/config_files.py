@@ -18,6 +18,10 @@ def project_folder(name: str) -> Path:
     return _PACKAGE / name if (_PACKAGE / name).is_dir() else _PACKAGE.parent / name
 
 
+def table_names() -> list[str]:
+    return sorted(path.stem for path in project_folder("schemas").glob("*.toml"))
+
+
 def read_text(path: Path) -> str:
     """A file that a user wrote, with or without a byte order mark."""
     from w3lib.encoding import html_to_unicode

@@ -7,26 +7,37 @@ from pathlib import Path
 
 import torch
 
-from namerec_core.batching import batched
+from namerec_core.batching import batched, one_ahead
 from namerec_core.models.bundle import load_tagger
 from namerec_core.models.catalog import AUTO, DEFAULT_TOKEN_BUDGET, Bundle, find_bundles
-from namerec_core.models.devices import choose_device, is_out_of_memory
+from namerec_core.models.crf import Floats
+from namerec_core.models.devices import choose_device, choose_dtype, fitting_batch_tokens, is_out_of_memory
 from namerec_core.models.reader import SECTION_PIECES, EncodedPage, Reader
 from namerec_core.models.reading import OUT_OF_MEMORY, TOO_LONG, Reading
 from namerec_core.names.name import Name
 
-_BATCH_TOKENS = {"cpu": 8_192, "cuda": 131_072}
+_Scored = tuple[Sequence[EncodedPage], Floats | str]
+"""Pages, and their scores or the reason why there are none."""
 
 
 class Recognizer:
     """Finds person names in texts. Get one from `Recognizer.load`."""
 
-    def __init__(self, bundles: Sequence[Bundle], device: str, token_budget: int, batch_tokens: int | None) -> None:
+    def __init__(
+        self,
+        bundles: Sequence[Bundle],
+        device: str = "auto",
+        *,
+        precision: str = "auto",
+        token_budget: int = DEFAULT_TOKEN_BUDGET,
+        batch_tokens: int | None = None,
+    ) -> None:
         self._bundle, *self._fallback_bundles = bundles
-        self._device = choose_device(device)
-        self._reader = Reader(load_tagger(self._bundle).to(self._device), model=self._bundle.label)
+        self._device, self._precision = choose_device(device), precision
+        tagger = load_tagger(self._bundle).for_reading(self._device, choose_dtype(precision, self._device))
+        self._reader = Reader(tagger, model=self._bundle.label)
         self._token_budget = token_budget
-        self._batch_tokens = batch_tokens or _BATCH_TOKENS[self._device.type]
+        self._batch_tokens = batch_tokens or fitting_batch_tokens(self._device)
 
     @classmethod
     def load(
@@ -34,15 +45,18 @@ class Recognizer:
         model: str | Path = AUTO,
         device: str = "auto",
         *,
+        precision: str = "auto",
         token_budget: int = DEFAULT_TOKEN_BUDGET,
         batch_tokens: int | None = None,
     ) -> "Recognizer":
         """`model` is auto, ada-isbert, isbert, cognn or the folder of a bundle.
 
         With `auto`, CogNN reads a text that has more than `token_budget` word pieces, or that
-        Ada-IsBERT has no memory for. A model asked for by name never falls back.
+        Ada-IsBERT has no memory for. A model asked for by name never falls back. `precision` is
+        auto, the fastest that the device has, or float32.
         """
-        return cls(find_bundles(model), device, token_budget, batch_tokens)
+        bundles = find_bundles(model)
+        return cls(bundles, device, precision=precision, token_budget=token_budget, batch_tokens=batch_tokens)
 
     def recognize(self, texts: Iterable[str]) -> list[list[Name]]:
         """For each text, its names in order. Raises an error for a text that no model could read."""
@@ -52,26 +66,34 @@ class Recognizer:
 
     def read(self, texts: Iterable[str]) -> Iterator[Reading]:
         """Like `recognize`, but a batch at a time, and it reports a text that failed instead of raising."""
-        pages = map(self._reader.encode, texts)
-        for batch in batched(pages, lambda page: len(page.passage) + 1, min(self._batch_tokens, self._token_budget)):
-            if len(batch[0].passage) > self._token_budget and self._bundle.architecture != "cognn":
-                yield self._fall_back(batch[0], TOO_LONG)
-            else:
-                yield from self._read_halving(batch, self._batch_tokens)
+        limit = min(self._batch_tokens, self._token_budget)
+        batches = batched(map(self._reader.encode, texts), lambda page: len(page.passage) + 1, limit)
+        # A GPU scores one batch while this thread tokenises the next and decodes the last.
+        for scored in (one_ahead if self._device.type == "cuda" else map)(self._score, batches):
+            for pages, scores in scored:
+                if isinstance(scores, str):
+                    yield self._fall_back(pages[0], scores)
+                else:
+                    yield from (Reading(names, str(self._device)) for names in self._reader.decode(pages, scores))
 
-    def _read_halving(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[Reading]:
+    def _score(self, pages: Sequence[EncodedPage]) -> list[_Scored]:
+        if len(pages[0].passage) > self._token_budget and self._bundle.architecture != "cognn":
+            return [(pages, TOO_LONG)]
+        return self._score_halving(pages, self._batch_tokens)
+
+    def _score_halving(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[_Scored]:
         try:
-            return [Reading(names, str(self._device)) for names in self._reader.read(pages, batch_tokens)]
+            return [(pages, self._reader.score(pages, batch_tokens))]
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise
         # Outside the handler, whose traceback would keep the batch's tensors alive.
         torch.cuda.empty_cache()
         if half := len(pages) // 2:
-            return self._read_halving(pages[:half], batch_tokens) + self._read_halving(pages[half:], batch_tokens)
+            return self._score_halving(pages[:half], batch_tokens) + self._score_halving(pages[half:], batch_tokens)
         if (tokens := min(batch_tokens, len(pages[0].passage))) > SECTION_PIECES:
-            return self._read_halving(pages, tokens // 2)
-        return [self._fall_back(pages[0], OUT_OF_MEMORY)]
+            return self._score_halving(pages, tokens // 2)
+        return [(pages, OUT_OF_MEMORY)]
 
     def _fall_back(self, page: EncodedPage, reason: str) -> Reading:
         if self._fallback is None:
@@ -80,4 +102,6 @@ class Recognizer:
 
     @cached_property
     def _fallback(self) -> "Recognizer | None":
-        return Recognizer(self._fallback_bundles, "cpu", self._token_budget, None) if self._fallback_bundles else None
+        if not self._fallback_bundles:
+            return None
+        return Recognizer(self._fallback_bundles, "cpu", precision=self._precision)

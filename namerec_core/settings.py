@@ -17,6 +17,7 @@ class Settings(BaseModel):
 
     model: str = Field(AUTO, description=f"{', '.join(MODEL_NAMES)}, or the folder of a bundle")
     device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$", description="auto, cpu, cuda or cuda:N")
+    precision: str = Field("auto", pattern="^(auto|float32)$", description="auto, the fastest here, or float32")
     token_budget: int = Field(DEFAULT_TOKEN_BUDGET, gt=0, description="most word pieces of a page that IsBERT reads")
     batch_tokens: int = Field(0, ge=0, description="word pieces in a batch; 0 chooses by device")
     extract_slice_mb: float = Field(5, gt=0, description="millions of characters a core reads between commits")
@@ -28,7 +29,14 @@ class Settings(BaseModel):
     split_mb: float = Field(64, gt=0, description="megabytes of an archive or table that one task reads")
     ingest_slice_mb: float = Field(256, gt=0, description="megabytes a core ingests between commits")
 
+    corrections: str = Field("", description="a CSV file of who is the same person and who is not")
+
     max_reject_rate: float = Field(0.25, ge=0, le=1, description="exit with 3 if more of the new pages are rejected")
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The keyword arguments of a `Recognizer`."""
+        return self.model_dump(include={"precision", "token_budget", "batch_tokens"})
 
     @property
     def limits(self) -> Limits:

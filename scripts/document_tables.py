@@ -6,7 +6,7 @@ from pathlib import Path
 PROJECT = Path(__file__).parents[1]
 PAGE = PROJECT / "docs/tables.md"
 _MARK = "<!-- The rest is written from schemas/ by scripts/document_tables.py. -->\n"
-_FIRST = ("pages", "mentions", "extractions", "rejects", "runs")
+_FIRST = ("pages", "mentions", "extractions", "rejects", "runs", "page_owners", "people", "person_mentions")
 
 
 def render() -> str:

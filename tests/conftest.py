@@ -4,8 +4,10 @@ import pytest
 from hypothesis import settings
 
 from namerec_core import Recognizer
+from namerec_core.cli.main import main
 from namerec_core.pipeline.session import start_spark
 from tests.support.crawls import PROJECT
+from tests.support.graph_crawl import write_homepages
 from tests.support.processes import FAULTY_DAEMON
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -27,3 +29,10 @@ def spark():
 @pytest.fixture(scope="session")
 def recognizer():
     return Recognizer.load("auto", "cpu")
+
+
+@pytest.fixture(scope="session")
+def graph_tables(spark, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("graph")
+    assert main(["run", str(write_homepages(folder / "crawl")), "--out", str(folder / "tables")]) == 0
+    return folder / "tables"

@@ -13,6 +13,8 @@ MAY_IMPORT = {
     "models": {"names", "numpy", "torch", "torchcrf", "transformers", "tokenizers", "safetensors"},
     "recognizer": {"names", "models", "torch"},
     "crawl": {"pyarrow", "selectolax", "w3lib", "warcio"},
+    "people": {"names", "crawl", "spreadsheets"},
+    "analysis": {"deltalake", "pyarrow"},
 }
 MUST_NOT_IMPORT = {"training": {"pipeline", "cli", "pyspark"}, "pipeline": {"training", "cli"}}
 
@@ -40,7 +42,15 @@ def test_imports_point_one_way(part):
     assert imports_of(part) & MUST_NOT_IMPORT[part] == set()
 
 
-@pytest.mark.parametrize(("module", "heavy"), [("cli.main", "torch pyspark"), ("cli.stages", "torch")])
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [
+        ("cli.main", "torch pyspark"),
+        ("cli.stages", "torch"),
+        ("cli.exporting", "torch pyspark"),
+        ("recognizer", "transformers"),
+    ],
+)
 def test_starting_a_command_loads_no_heavy_library_that_it_does_not_need(module, heavy):
     loaded = call(sys.executable, "-c", f"import sys, namerec_core.{module}; print(*sys.modules)").stdout.split()
     assert set(loaded) & set(heavy.split()) == set()

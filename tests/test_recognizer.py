@@ -46,12 +46,44 @@ def test_each_model_gives_the_parts_of_names_and_says_who_it_is(model):
 @pytest.mark.parametrize("model", ["ada-isbert", "cognn"])
 def test_names_do_not_depend_on_the_pages_batched_with_them(model):
     texts = [publications(seed, n_papers) for seed, n_papers in enumerate([1, 30, 4, 0, 120, 9])]
-    recognizer = Recognizer.load(model, "cpu")
+    recognizer = Recognizer.load(model, "cpu", precision="float32")
     alone = [recognizer.recognize([text])[0] for text in texts]
     for together in (recognizer.recognize(texts), recognizer.recognize(texts[::-1])[::-1]):
         assert list(map(spans, together)) == list(map(spans, alone))
         for ours, theirs in zip(together, alone, strict=True):
             assert [n.confidence for n in ours] == pytest.approx([n.confidence for n in theirs], abs=2e-4)
+
+
+@pytest.mark.parametrize("model", ["ada-isbert", "cognn"])
+@pytest.mark.parametrize("batch_tokens", [100, 50_000])
+def test_half_precision_gives_the_names_of_float32(model, batch_tokens, monkeypatch):
+    texts = [publications(seed, n_papers) for seed, n_papers in enumerate([1, 12, 4, 0, 9])]
+    exact = Recognizer.load(model, "cpu", precision="float32").recognize(texts)
+    monkeypatch.setattr("namerec_core.models.devices.has_fast_bfloat16", lambda _: True)
+    fast = Recognizer.load(model, "cpu", batch_tokens=batch_tokens).recognize(texts)
+    assert list(map(spans, fast)) == list(map(spans, exact))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I brought Rose a rose and a jacket to Jack.", ["Rose", "Jack"]),
+        ("Ronald O. Perelman Department of Emergency Medicine", []),
+    ],
+)
+def test_the_papers_examples_come_out_right(recognizer, text, expected):
+    assert [name.text for name in recognizer.recognize([text])[0]] == expected
+
+
+def test_names_in_cyrillic_or_copied_from_a_pdf_are_whole(recognizer):
+    cyrillic, copied = recognizer.recognize(
+        ["Смирнова Анна Сергеевна, доцент", "J. Kwapie´n and H. -K. Hwang, Nature."]
+    )
+    assert [(name.first_name, name.last_name) for name in cyrillic] == [("Анна", "Смирнова")]
+    assert [(name.text, name.name_key) for name in copied] == [
+        ("J. Kwapie´n", "kwapien j"),
+        ("H. -K. Hwang", "hwang h"),
+    ]
 
 
 def test_a_long_page_is_read_to_its_end(recognizer):
@@ -95,5 +127,7 @@ def test_mistakes_in_a_call_are_explained(recognizer):
         recognizer.recognize(CITATION)
     with pytest.raises(UsageError, match="unknown model"):
         Recognizer.load("bert")
+    with pytest.raises(UsageError, match="unknown precision"):
+        Recognizer.load(precision="int4")
     with pytest.raises(UsageError, match="no such GPU"):
         Recognizer.load(device="cuda:99")

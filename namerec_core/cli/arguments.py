@@ -5,10 +5,11 @@ from pathlib import Path
 
 from namerec_core.settings import Settings, load_settings
 
-_MODEL = ("model", "device", "token_budget", "batch_tokens")
+_MODEL = ("model", "device", "precision", "token_budget", "batch_tokens")
 _LIMITS = ("max_page_bytes", "max_tags", "max_nesting")
 _INGEST = ("base_url", *_LIMITS, "split_mb", "ingest_slice_mb", "max_reject_rate")
 _EXTRACT = (*_MODEL, "extract_slice_mb", "max_reject_rate")
+_GRAPH = ("corrections",)
 
 
 def parse_arguments(argv: Sequence[str] | None) -> Namespace:
@@ -25,16 +26,30 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
             sub.add_argument("--verbose", action="store_true", help="show Spark's log, and tracebacks")
         return sub
 
-    for sub in (
-        command("stages:run", "ingest a crawl and extract its names", _EXTRACT + _INGEST),
-        command("stages:ingest", "read a crawl into the table of pages", _INGEST),
-    ):
+    run = command("stages:run", "ingest a crawl, extract its names and build the graph", _EXTRACT + _INGEST + _GRAPH)
+    run.add_argument("--no-graph", action="store_true", help="stop after extract")
+    for sub in (run, command("stages:ingest", "read a crawl into the table of pages", _INGEST)):
         sub.add_argument("inputs", nargs="*", metavar="INPUT", help="a folder, file or glob, local or by URI")
         sub.add_argument("--out", dest="tables", required=True, metavar="TABLES", help="the folder of the tables")
         sub.add_argument("--list", type=Path, metavar="FILE", help="more inputs, one a line")
 
     sub = command("stages:extract", "find the names on pages that have not been read yet", _EXTRACT)
     sub.add_argument("tables", metavar="TABLES")
+
+    sub = command("stages:graph", "find owners, people, works and collaborations", _GRAPH)
+    sub.add_argument("tables", metavar="TABLES")
+
+    sub = command("stages:link", "match your list of known people with the people found")
+    sub.add_argument("tables", metavar="TABLES")
+    sub.add_argument("known", type=Path, metavar="KNOWN.csv", help="id, name, and any of homepage, orcid, affiliation")
+
+    sub = command("exporting:export", "write the graph, or a table, for other tools; without Spark")
+    sub.add_argument("tables", metavar="TABLES")
+    sub.add_argument(
+        "--format", required=True, type=str.lower, choices=("graphml", "neo4j", "jsonld", "csv", "parquet")
+    )
+    sub.add_argument("--out", required=True, type=Path, metavar="PATH", help="a file; for neo4j, a folder")
+    sub.add_argument("--table", metavar="TABLE", help="for csv and parquet (default: people)")
 
     sub = command("stages:forget", "remove pages from the tables, and keep them out of later runs")
     sub.add_argument("tables", metavar="TABLES")

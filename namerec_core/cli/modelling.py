@@ -32,7 +32,7 @@ def evaluate(arguments: Namespace) -> None:
             raise UsageError("--hops: takes a number from 0, and an IsBERT model")
         bundle = replace(bundle, settings=bundle.settings | {"n_hops": arguments.hops})
     pages = read_labelled(arguments.data)
-    recognizer = Recognizer([bundle, *fallbacks], settings.device, settings.token_budget, settings.batch_tokens)
+    recognizer = Recognizer([bundle, *fallbacks], settings.device, **settings.reading)
     found = recognizer.recognize(page.text for page in tqdm(pages, unit="page", leave=False, disable=None))
     print(f"{bundle.label} on {plural(len(pages), 'page')} with {plural(sum(len(p.names) for p in pages), 'name')}\n")
     calibrated = calibration(pages, found)

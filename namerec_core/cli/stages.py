@@ -13,21 +13,24 @@ from pyspark.sql import functions as F
 
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import NAME_COLUMNS, plural, print_table
-from namerec_core.config_files import read_text
+from namerec_core.config_files import read_text, table_names
 from namerec_core.crawl.listing import Branch, resolve_inputs
 from namerec_core.crawl.reading import holds_a_page
 from namerec_core.crawl.storage import absolute, stat
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.models.catalog import find_bundles
+from namerec_core.people.corrections import Correction, read_corrections
+from namerec_core.people.linking import read_known
 from namerec_core.pipeline import extract as extract_stage
 from namerec_core.pipeline import ingest as ingest_stage
 from namerec_core.pipeline import removals
+from namerec_core.pipeline.graph import stage as graph_stage
+from namerec_core.pipeline.graph.links import links_of
 from namerec_core.pipeline.lock import locked
 from namerec_core.pipeline.runs import Counts, new_run_id
-from namerec_core.pipeline.schemas import table_names
 from namerec_core.pipeline.session import is_submitted, start_spark
 from namerec_core.pipeline.store import Store
-from namerec_core.pipeline.table_format import check_format
+from namerec_core.pipeline.table_format import check_format, check_graph, graph_state
 from namerec_core.settings import Settings
 
 TOO_MANY_REJECTS = 3
@@ -36,10 +39,13 @@ _N_FIRST_NAMES = 10
 
 def run(arguments: Namespace) -> int:
     settings, run_id = _with_checked_model(arguments), new_run_id()
-    inputs = _checked_inputs(arguments, settings)
+    inputs, corrections = _checked_inputs(arguments, settings), _corrections(settings)
     with _opened(arguments, must_exist=False) as store:
-        ingested = _ingest(store, inputs, settings, run_id)
-        return _exit_status(store, settings, ingested, _extract(store, settings, run_id))
+        ingested, extracted = _ingest(store, inputs, settings, run_id), _extract(store, settings, run_id)
+        if not arguments.no_graph:
+            _graph(store, settings, run_id, corrections)
+        _print_first_names(store, run_id, extracted)
+        return _exit_status(store, settings, ingested, extracted)
 
 
 def ingest(arguments: Namespace) -> int:
@@ -50,15 +56,38 @@ def ingest(arguments: Namespace) -> int:
 
 
 def extract(arguments: Namespace) -> int:
-    settings = _with_checked_model(arguments)
+    settings, run_id = _with_checked_model(arguments), new_run_id()
     with _opened(arguments) as store:
-        return _exit_status(store, settings, _extract(store, settings, new_run_id()))
+        extracted = _extract(store, settings, run_id)
+        _print_first_names(store, run_id, extracted)
+        return _exit_status(store, settings, extracted)
+
+
+def graph(arguments: Namespace) -> None:
+    settings = settings_from(arguments)
+    corrections = _corrections(settings)
+    with _opened(arguments) as store:
+        _graph(store, settings, new_run_id(), corrections)
+
+
+def link(arguments: Namespace) -> None:
+    known = read_known(arguments.known)
+    check_format(absolute(arguments.tables), must_exist=True)
+    check_graph(absolute(arguments.tables))
+    with _opened(arguments) as store:
+        store.overwrite("person_links", links_of(store.read("people"), known))
+        n_rows, n_linked = store.read("person_links").agg(F.count("*"), F.count("person_id")).collect()[0]
+    n_ambiguous, n_missing = n_rows - n_linked, len(known) - n_rows
+    print(f"link: {len(known):,} known: {n_linked:,} linked, {n_ambiguous:,} ambiguous, {n_missing:,} not found")
 
 
 def forget(arguments: Namespace) -> None:
     urls = _with_list(arguments.urls, arguments.list, "URL")
     with _opened(arguments) as store:
-        counts = removals.forget(store, urls, settings_from(arguments), new_run_id())
+        settings, run_id = settings_from(arguments), new_run_id()
+        counts = removals.forget(store, urls, settings, run_id)
+        if graph_state(store.folder):  # it holds names from those pages
+            _graph(store, settings, run_id, None)
     print(f"forget: {plural(counts.pages_removed, 'page')} removed, {plural(len(urls), 'URL')} kept out of later runs")
 
 
@@ -86,13 +115,30 @@ def _extract(store: Store, settings: Settings, run_id: str) -> Counts:
     n = extract_stage.extract(store, settings, run_id)
     print(
         f"extract: {plural(n.pages_seen, 'page')}: {n.pages_processed:,} read ({n.pages_fallback:,} by the fallback),"
-        f" {n.pages_unchanged:,} unchanged, {n.pages_rejected:,} rejected; {plural(n.mentions_written, 'name')} found"
+        f" {n.pages_unchanged:,} unchanged, {n.pages_rejected:,} rejected; {plural(n.mentions_written, 'name')} found",
+        flush=True,
     )
-    if n.mentions_written:
+    return n
+
+
+def _graph(store: Store, settings: Settings, run_id: str, corrections: list[Correction] | None) -> None:
+    n = graph_stage.graph(store, settings, run_id, corrections)
+    n_people, n_works, n_edges = (store.read(table).count() for table in ("people", "works", "collaborations"))
+    sizes = f"{n_people:,} {'person' if n_people == 1 else 'people'}, {plural(n_works, 'work')}"
+    print(f"graph:   {sizes}, {plural(n_edges, 'collaboration')}" + "; unchanged" * bool(n.pages_unchanged))
+    for url, name in graph_stage.unmatched_corrections(store):
+        print(f"namerec: a correction has no effect, as {name!r} is no name on {url!r}", file=sys.stderr)
+
+
+def _corrections(settings: Settings) -> list[Correction] | None:
+    return read_corrections(Path(settings.corrections)) if settings.corrections else None
+
+
+def _print_first_names(store: Store, run_id: str, extracted: Counts) -> None:
+    if extracted.mentions_written:
         new = store.read("mentions").where(F.col("run_id") == run_id).orderBy("url", "start_char")
         print()
         print_table((*NAME_COLUMNS, "url"), new.select(*NAME_COLUMNS, "url").take(_N_FIRST_NAMES))
-    return n
 
 
 def _exit_status(store: Store, settings: Settings, *stages: Counts) -> int:

@@ -33,7 +33,7 @@ def tag(arguments: Namespace) -> int:
 
     from namerec_core.recognizer import Recognizer
 
-    recognizer = Recognizer(bundles, settings.device, settings.token_budget, settings.batch_tokens)
+    recognizer = Recognizer(bundles, settings.device, **settings.reading)
     pages, for_model = tee(_texts(arguments.files, settings.limits))
     n_tagged = 0
     for (source, text), reading in zip(pages, recognizer.read(text for _, text in for_model), strict=True):

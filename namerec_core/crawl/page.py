@@ -1,6 +1,7 @@
 """A page's bytes -> its HTML, title and visible text."""
 
 import re
+import sys
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser
@@ -8,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from namerec_core.crawl.markup_limits import check_markup
 from namerec_core.crawl.records import Limits, UnreadableError
-from namerec_core.crawl.visible_text import visible_text
+from namerec_core.crawl.visible_text import visible_links, visible_text
 
 READER_VERSION = 1
 """Raise this when the same file would give other pages or other text: inputs are then read again."""
@@ -16,6 +17,7 @@ READER_VERSION = 1
 _DOCUMENT_MAGIC = (b"%PDF-", b"%!PS", b"{\\rtf")
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LINE_END = re.compile("\r\n?")
+_NO_LIMITS = Limits(sys.maxsize, sys.maxsize, sys.maxsize)
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,8 @@ def parse_page(body: bytes, content_type: str, limits: Limits) -> Page:
     tree = LexborHTMLParser(content)
     title = tree.css_first("title:not(svg title)")
     return Page(content, " ".join(title.text().split()) or None if title else None, visible_text(tree, n_tags))
+
+
+def links_of(html: str) -> list[tuple[int, str]]:
+    """Where each link of an ingested page ends in its text, and its target."""
+    return visible_links(LexborHTMLParser(html), check_markup(html, _NO_LIMITS))

@@ -1,6 +1,7 @@
 """An HTML tree -> the text that a browser shows with scripts off, laid out like `innerText`."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -43,6 +44,8 @@ class _Layout:
 
     def __init__(self) -> None:
         self.parts: list[str] = []
+        self.link_ends: list[tuple[int, str]] = []
+        """For each link, how many parts there were at its end, and its target."""
         self._breaks = 0
         self._space = False
         self._at_mark = False
@@ -92,11 +95,29 @@ class _Layout:
         )
 
 
+class _LinkEnd(str):
+    """A link's target, on the stack until the link's content is laid out."""
+
+
 def visible_text(tree: LexborHTMLParser, n_tags: int) -> str:
+    return "".join(_lay_out(tree, n_tags).parts)
+
+
+def visible_links(tree: LexborHTMLParser, n_tags: int) -> list[tuple[int, str]]:
+    """Where each link ends in the visible text, and its target."""
+    layout = _lay_out(tree, n_tags)
+    offsets = [0, *accumulate(map(len, layout.parts))]
+    return [(offsets[n_parts], target) for n_parts, target in layout.link_ends]
+
+
+def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
     layout, styles = _Layout(), sheet_styles(tree, n_tags)
     todo: list[tuple[LexborNode, _Inherited] | str] = [(tree.body, _Inherited())] if tree.body else []
     while todo:
         item = todo.pop()
+        if isinstance(item, _LinkEnd):
+            layout.link_ends.append((len(layout.parts), str(item)))
+            continue
         if isinstance(item, str):
             layout.edge(item)
             continue
@@ -117,6 +138,8 @@ def visible_text(tree: LexborHTMLParser, n_tags: int) -> str:
         # Some pages hide all of themselves until a script has run.
         if display == "none" and tag != "body":
             continue
+        if tag == "a" and (target := attributes.get("href")):
+            todo.append(_LinkEnd(target))
         if tag == "br":
             layout.literal("\n")
         elif display == "table-cell":
@@ -132,7 +155,7 @@ def visible_text(tree: LexborHTMLParser, n_tags: int) -> str:
         if tag == "details" and "open" not in attributes:
             children = [child for child in children if child.tag == "summary"][:1]
         todo.extend((child, inherited) for child in reversed(children))
-    return "".join(layout.parts)
+    return layout
 
 
 def _edge(tag: str, display: str, style: Style, parent: _Inherited) -> str | None:

@@ -1,12 +1,14 @@
-"""A page's word scores -> its names."""
+"""The word scores of a batch of pages -> their names."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namerec_core.models.crf import Floats, best_path, constrain, forward_backward
 from namerec_core.models.form_decoding import FormDecoder
+from namerec_core.models.inputs import Ints, ranges
 from namerec_core.names.labelling import name_at
 from namerec_core.names.labels import Span, span_may_follow
 from namerec_core.names.name import Name
@@ -19,14 +21,31 @@ _SURE = 0.9
 _EVIDENCE = 3.0
 
 
-class _Found(NamedTuple):
-    first_word: int
-    n_words: int
-    probability: float
+class _Spans(NamedTuple):
+    """Words are numbered through all pages."""
 
-    @property
-    def words(self) -> slice:
-        return slice(self.first_word, self.first_word + self.n_words)
+    firsts: Ints
+    lengths: Ints
+    probabilities: Floats
+
+
+class _Words:
+    """The words of all pages, end to end."""
+
+    def __init__(self, pages: Sequence[Tokens]) -> None:
+        self.pages = pages
+        n_words = np.array([len(page.words) for page in pages])
+        self.page = np.repeat(np.arange(len(pages)), n_words)
+        self.number_in_page = ranges(np.zeros_like(n_words), n_words)
+        self.token = np.concatenate([page.words for page in pages])
+        self.starts = np.concatenate([page.starts[page.words] for page in pages])
+        self.ends = np.concatenate([page.ends[page.words] for page in pages])
+        self.joinable = np.concatenate([page.joinable for page in pages])
+
+    def spellings(self, words: Ints) -> list[tuple[int, str]]:
+        """With the number of the page."""
+        places = zip(self.page[words].tolist(), self.token[words].tolist(), strict=True)
+        return [(page, self.pages[page].strings[token]) for page, token in places]
 
 
 class Decoder:
@@ -37,26 +56,28 @@ class Decoder:
         self._form_decoder = FormDecoder(form_transitions)
         self._model = model
 
-    def names(self, tokens: Tokens, span_scores: Floats, form_scores: Floats) -> list[Name]:
-        spans = self._spans(tokens, span_scores)
-        spans = self._spans(tokens, _with_page_evidence(tokens, span_scores, spans))
+    def names(self, pages: Sequence[Tokens], span_scores: Floats, form_scores: Floats) -> list[list[Name]]:
+        """The scores are (words, classes), for the words of all pages end to end."""
+        names: list[list[Name]] = [[] for _ in pages]
+        if not len(span_scores):
+            return names
+        words = _Words(pages)
+        spans = self._spans(span_scores, words.joinable)
+        spans = self._spans(_with_page_evidence(words, span_scores, spans), words.joinable)
+        forms = self._form_decoder.forms(_pooled(words, form_scores, spans), spans.lengths)
+        for page, first_word, form, confidence in zip(
+            words.page[spans.firsts].tolist(),
+            words.number_in_page[spans.firsts].tolist(),
+            forms,
+            spans.probabilities.clip(max=1).round(4).tolist(),
+            strict=True,
+        ):
+            names[page].append(name_at(pages[page], first_word, form, confidence, self._model))
+        return names
 
-        # One spelling is split one way on a page: its mentions pool their form scores.
-        alike = defaultdict(list)
-        for span in spans:
-            words = tokens.words[span.words]
-            alike[tokens.text[tokens.starts[words[0]] : tokens.ends[words[-1]]], span.n_words].append(span)
-        pooled = [np.sum([form_scores[span.words] for span in group], 0) / len(group) for group in alike.values()]
-        names = (
-            name_at(tokens, span.first_word, forms, round(min(1.0, span.probability), 4), self._model)
-            for group, forms in zip(alike.values(), self._form_decoder.forms(pooled), strict=True)
-            for span in group
-        )
-        return sorted(names, key=lambda name: name.start_char)
-
-    def _spans(self, tokens: Tokens, scores: Floats) -> list[_Found]:
-        words = np.flatnonzero(scores[:, 0] - scores[:, 1:].max(1) < _SETTLED_LEAD)
-        opens_run = (np.diff(words, prepend=-2) > 1) | ~tokens.joinable[words]
+    def _spans(self, scores: Floats, joinable: NDArray[np.bool_]) -> _Spans:
+        words = np.flatnonzero(_lead(scores) < _SETTLED_LEAD)
+        opens_run = (np.diff(words, prepend=-2) > 1) | ~joinable[words]
         lengths = np.diff(np.flatnonzero(opens_run), append=len(words))
         scores, transitions = scores[words], self._transitions
 
@@ -69,15 +90,38 @@ class Decoder:
         own = scores[np.arange(len(path)), path]
         along = (own + np.where(opens_run, 0, transitions[np.roll(path, 1), path])).cumsum()
         weights = into[firsts, path[firsts]] + own[firsts] + along[lasts] - along[firsts] + out[lasts, path[lasts]]
-        return list(map(_Found, words[firsts].tolist(), (lasts - firsts + 1).tolist(), np.exp(weights).tolist()))
+        return _Spans(words[firsts], lasts - firsts + 1, np.exp(weights))
 
 
-def _with_page_evidence(tokens: Tokens, scores: Floats, spans: list[_Found]) -> Floats:
+def _lead(scores: Floats) -> Floats:
+    lead: Floats = scores[:, Span.OUTSIDE] - np.maximum.reduce(scores.T[1:])
+    return lead
+
+
+def _with_page_evidence(words: _Words, scores: Floats, spans: _Spans) -> Floats:
     """A word that is surely part of a name in one place is more likely to be so in the others."""
-    words = [tokens.strings[token] for token in tokens.words.tolist()]
-    sure = (span for span in spans if span.probability >= _SURE and span.n_words > 1)
+    is_sure = (spans.probabilities >= _SURE) & (spans.lengths > 1)
+    sure = set(words.spellings(ranges(spans.firsts[is_sure], spans.lengths[is_sure])))
     # Initials and particles say nothing about other places.
-    known = {word.casefold() for span in sure for word in words[span.words] if len(word) > 2 and not word.islower()}
+    known = {(page, word.casefold()) for page, word in sure if len(word) > 2 and not word.islower()}
+    in_reach = np.flatnonzero(_lead(scores) < _SETTLED_LEAD + _EVIDENCE)
+    is_known = [not word.islower() and (page, word.casefold()) in known for page, word in words.spellings(in_reach)]
     raised = scores.copy()
-    raised[[not word.islower() and word.casefold() in known for word in words], Span.OUTSIDE] -= _EVIDENCE
+    raised[in_reach[np.array(is_known, bool)], Span.OUTSIDE] -= _EVIDENCE
     return raised
+
+
+def _pooled(words: _Words, scores: Floats, spans: _Spans) -> Floats:
+    """The form scores of the names' words. One spelling is split one way on a page: its mentions share a mean."""
+    starts, ends = words.starts[spans.firsts].tolist(), words.ends[spans.firsts + spans.lengths - 1].tolist()
+    first_mention: dict[tuple[int, str, int], int] = {}
+    places = zip(words.page[spans.firsts].tolist(), starts, ends, spans.lengths.tolist(), strict=True)
+    like = [
+        first_mention.setdefault((page, words.pages[page].text[start:end], length), number)
+        for number, (page, start, end, length) in enumerate(places)
+    ]
+    slots = ranges((spans.lengths.cumsum() - spans.lengths)[like], spans.lengths)
+    sums = np.zeros((len(slots), scores.shape[1]))
+    np.add.at(sums, slots, scores[ranges(spans.firsts, spans.lengths)])
+    means: Floats = sums[slots] / np.bincount(slots)[slots, None]
+    return means

@@ -1,10 +1,11 @@
 """Splits names into first, middle and last, in one of the two orders that names are written in."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from namerec_core.models.crf import Floats, best_path, constrain
+from namerec_core.models.inputs import Ints
 from namerec_core.names.labels import FORMS, NAME_ORDERS, part_may_follow
 
 # A state is a form class within one order; state 0 is outside the name.
@@ -19,16 +20,13 @@ class FormDecoder:
     def __init__(self, transitions: Floats) -> None:
         self._transitions = constrain(transitions[np.ix_(_FORM_OF_STATE, _FORM_OF_STATE)], _may_follow)
 
-    def forms(self, names: Sequence[Floats]) -> list[list[int]]:
-        """For each name, (words, form classes) -> the form class of each word."""
-        if not names:
-            return []
-        lengths = np.array([len(scores) for scores in names])
-        scores = np.concatenate(names)[:, _FORM_OF_STATE]
+    def forms(self, scores: Floats, lengths: Ints) -> list[list[int]]:
+        """(words of all names, form classes) -> for each name, the form class of each word."""
+        scores, ends = scores[:, _FORM_OF_STATE], lengths.cumsum()
         scores[:, 0] = -np.inf
-        scores[lengths.cumsum()[lengths > 1] - 1] -= _ONE_PART_PENALTY * _IS_OPENING_PART
-        path = _FORM_OF_STATE[best_path(scores, lengths, self._transitions)]
-        return [forms.tolist() for forms in np.split(path, lengths.cumsum()[:-1])]
+        scores[ends[lengths > 1] - 1] -= _ONE_PART_PENALTY * _IS_OPENING_PART
+        path = _FORM_OF_STATE[best_path(scores, lengths, self._transitions)].tolist()
+        return [path[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
 def _may_follow(previous: int, following: int) -> bool:

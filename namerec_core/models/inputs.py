@@ -1,14 +1,14 @@
 """Tokens -> the numbers that both models read: word pieces, letter case and spacing."""
 
-import unicodedata
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from namerec_core.names.spelling import composed, romanised
 from namerec_core.names.tokens import Tokens, is_han, is_line_break
 
 Ints = NDArray[np.int64]
@@ -19,6 +19,9 @@ N_SHAPES = _N_CASES + _N_HAN_BUCKETS
 GLUED, SPACE, WIDE_SPACE, TAB = range(4)
 N_SPACINGS = 4
 _MAX_PIECES_PER_WORD = 8
+_RECORD_WIDTH = 2 + _MAX_PIECES_PER_WORD
+_pack = struct.Struct(f"{_RECORD_WIDTH}i").pack
+_MAX_REMEMBERED_TOKENS = 200_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def concatenate(passages: Sequence[Passage]) -> Passage:
 
 
 class Vocabulary:
-    """A BERT WordPiece tokenizer, applied once to each distinct token of a page."""
+    """A BERT WordPiece tokenizer, applied once to each distinct token."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
@@ -87,21 +90,29 @@ class Vocabulary:
         self.unknown = self._id("[UNK]")
         # The paper's "$$" is not in BERT's vocabulary; it takes a spare entry.
         self.continuation = self._id("[unused1]")
+        self._records: dict[str, bytes] = {}
 
     def encode(self, tokens: Tokens) -> Passage:
-        numbers = {string: number for number, string in enumerate(dict.fromkeys(tokens.strings))}
-        distinct = [unicodedata.normalize("NFC", string) for string in numbers]
-        encodings = self.tokenizer.encode_batch_fast(distinct, add_special_tokens=False)
-        pieces = [self._pieces(string, found.ids) for string, found in zip(distinct, encodings, strict=True)]
-        lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
-        shapes = np.fromiter(map(_shape, distinct), np.int64, len(distinct))
-
-        which = np.fromiter(map(numbers.__getitem__, tokens.strings), np.int64, len(tokens.strings))
-        piece_ids = np.fromiter(chain.from_iterable(pieces), np.int64)
-        piece_ids = piece_ids[ranges((lengths.cumsum() - lengths)[which], lengths[which])]
-        is_word = np.zeros(len(which), bool)
+        if len(self._records) > _MAX_REMEMBERED_TOKENS:
+            self._records = {}
+        records = self._records
+        records.update(self._new_records(list(set(tokens.strings).difference(records))))
+        rows = np.frombuffer(b"".join(map(records.__getitem__, tokens.strings)), np.int32).reshape(-1, _RECORD_WIDTH)
+        shapes, n_pieces, slots = rows[:, 0].astype(np.int64), rows[:, 1].astype(np.int64), rows[:, 2:]
+        pieces = slots[slots >= 0].astype(np.int64)
+        is_word = np.zeros(len(rows), bool)
         is_word[tokens.words] = True
-        return Passage(piece_ids, lengths[which], shapes[which], _spacings(tokens), is_word, len(piece_ids))
+        return Passage(pieces, n_pieces, shapes, _spacings(tokens), is_word, len(pieces))
+
+    def _new_records(self, tokens: list[str]) -> Iterator[tuple[str, bytes]]:
+        """A token's shape, its number of pieces, and the pieces padded with -1."""
+        texts = list(map(composed, tokens))
+        # The tokenizer takes no lone surrogates.
+        plain = [text if text.isascii() else romanised(text).encode(errors="replace").decode() for text in texts]
+        encodings = self.tokenizer.encode_batch_fast(plain, add_special_tokens=False)
+        for token, text, encoding in zip(tokens, texts, encodings, strict=True):
+            pieces = self._pieces(text, encoding.ids)
+            yield token, _pack(_shape(text), len(pieces), *pieces, *[-1] * (_MAX_PIECES_PER_WORD - len(pieces)))
 
     def _id(self, piece: str) -> int:
         if (found := self.tokenizer.token_to_id(piece)) is None:

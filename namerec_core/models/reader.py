@@ -12,7 +12,7 @@ from namerec_core.models.crf import Floats
 from namerec_core.models.decoding import Decoder
 from namerec_core.models.inputs import Passage
 from namerec_core.models.tagger import Tagger
-from namerec_core.names.labels import N_SPAN_CLASSES
+from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens, tokenize
 
@@ -34,29 +34,28 @@ class EncodedPage:
 class Reader:
     def __init__(self, tagger: Tagger, *, model: str | None = None) -> None:
         self.tagger = tagger.eval()
-        self.model = model
         transitions = tagger.transitions()
         self._decoder = Decoder(_floats(transitions.span), _floats(transitions.form), model=model)
+
+    def read(self, texts: Sequence[str], batch_tokens: int) -> list[list[Name]]:
+        pages = list(map(self.encode, texts))
+        return self.decode(pages, self.score(pages, batch_tokens))
 
     def encode(self, text: str) -> EncodedPage:
         tokens = tokenize(text)
         return EncodedPage(tokens, self.tagger.vocabulary.encode(tokens))
 
-    def read(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[list[Name]]:
-        return [
-            self._decoder.names(page.tokens, scores[:, :N_SPAN_CLASSES], scores[:, N_SPAN_CLASSES:])
-            if len(scores)
-            else []
-            for page, scores in zip(pages, self._scores(pages, batch_tokens), strict=True)
-        ]
-
     @torch.inference_mode()
-    def _scores(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[Floats]:
-        """For each page, (words, span classes + form classes)."""
+    def score(self, pages: Sequence[EncodedPage], batch_tokens: int) -> Floats:
+        """(words of all pages, span classes + form classes). Only the final copy waits for the device."""
         sections = (section for page in pages for section in page.sections() if section.is_word.any())
         outputs = map(self.tagger, batched(sections, len, batch_tokens))
-        scores = [torch.cat([output.span, output.form], 1) for output in outputs] or [torch.empty(0)]
-        return np.split(_floats(torch.cat(scores)), np.cumsum([len(page.tokens.words) for page in pages]))[:-1]
+        scores = [torch.cat([output.span, output.form], 1) for output in outputs]
+        return _floats(torch.cat(scores)) if scores else np.empty((0, N_SPAN_CLASSES + N_FORM_CLASSES))
+
+    def decode(self, pages: Sequence[EncodedPage], scores: Floats) -> list[list[Name]]:
+        tokens = [page.tokens for page in pages]
+        return self._decoder.names(tokens, scores[:, :N_SPAN_CLASSES], scores[:, N_SPAN_CLASSES:])
 
 
 def _floats(tensor: Tensor) -> Floats:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import torch
 from numpy.typing import NDArray
@@ -42,9 +42,16 @@ class Tagger(nn.Module, ABC):
         """(previous class, following class)."""
         return Scores(torch.zeros(N_SPAN_CLASSES, N_SPAN_CLASSES), torch.zeros(N_FORM_CLASSES, N_FORM_CLASSES))
 
+    def for_reading(self, device: torch.device, dtype: torch.dtype) -> Self:
+        """Output layers stay in float32: half precision would round close scores into ties."""
+        for name, weight in self.named_parameters():
+            is_output = not {"output", "crf"}.isdisjoint(name.split("."))
+            weight.data = weight.data if is_output else weight.data.to(dtype)
+        return self.to(device).eval()
+
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
     def on_device(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return torch.from_numpy(array).to(self.device, non_blocking=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from namerec_core.names.labels import Part, Position, Size
+from namerec_core.names.spelling import LOOSE_ACCENTS
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))
 # Letters that Unicode does not decompose into a base letter and an accent.
@@ -14,7 +15,8 @@ _PLAIN_LETTERS = str.maketrans(
     | {"\u2019": "'", "\u2010": "-"}
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_ONE_INITIAL = re.compile(r"\w(?:\.?[-\u2010\u2011]\w)*")
+_LOOSE_ACCENT = re.compile(f"[{LOOSE_ACCENTS}] ?")
+_ONE_INITIAL = re.compile(r"\w(?:\.? ?[-\u2010\u2011] ?\w)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +101,7 @@ class Name:
 
 def fold(text: str) -> str:
     """Lower case and no accents."""
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", _LOOSE_ACCENT.sub("", text.casefold())))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 

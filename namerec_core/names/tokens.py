@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
+
+from namerec_core.names.spelling import LOOSE_ACCENTS
 
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _UNSPACED = _HAN + "\u3040-\u30ff"
@@ -15,10 +18,16 @@ _COMBINING = (
     "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff"
     "\u00ad\u200c\u200d\u2060"
 )
-_LETTER = rf"[^\W\d_{_UNSPACED}{_RAISED}]"
+_LETTER = rf"[^\W\d_{_UNSPACED}{_RAISED}{LOOSE_ACCENTS}]"
 _LETTERS = rf"{_LETTER}++(?:[{_COMBINING}]++{_LETTER}*+)*+"
 # "Joon-gi", "O'Keeffe" and "J.-P" are one word each; a possessive 's is no part of one.
-_WORD = rf"{_LETTERS}(?:(?:\.?[-\u2010\u2011]|['\u2019](?![sS]\b)){_LETTERS})*+"
+_JOINT = r"\.?[-\u2010\u2011]|['\u2019\u00b4](?![sS]\b)"
+# So are "Kwapie´n", "Mu~noz" and "H. -K", as they come out of a PDF.
+_BROKEN_JOINT = (
+    rf"[{LOOSE_ACCENTS}](?!s\b)(?: (?=[a-z]{{1,2}}\b))?|~ ?(?=[na]o|ne|na\b)|[`^](?=[aeiou][a-z])"
+    r"|(?<=\b[A-Z])\.(?: -|- )(?=[A-Z]\b)"
+)
+_WORD = rf"{_LETTERS}(?:(?![ ,][^-])(?:{_JOINT}|{_BROKEN_JOINT}){_LETTERS})*+"
 _LINE_ENDS = "\n\r\u2028\u2029"
 _TOKEN = re.compile(rf"({_WORD}|\d++|[{_LINE_ENDS}](?:\s*[{_LINE_ENDS}])?|[^\s\u200b-\u200f\ufeff])")
 _IS_WORD = re.compile(rf"{_LETTER}|[{_UNSPACED}](?<=\w)").match
@@ -26,6 +35,17 @@ _IS_HAN = re.compile(f"[{_HAN}]").match
 
 _SEPARATORS = frozenset(_LINE_ENDS + ";:!?@|&=<>\u2022\u3001\u3002\uff1a\uff1b")
 _MAX_MARKS_INSIDE_NAME = 3
+
+
+class _Kinds(dict[int, str]):
+    """A table for `str.translate`: a token's first character -> word, separator or mark."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = "w" if _IS_WORD(chr(code)) else "s" if chr(code) in _SEPARATORS else "m"
+        return self[code]
+
+
+_KINDS = _Kinds()
 
 
 @dataclass(frozen=True)
@@ -46,11 +66,13 @@ def tokenize(text: str) -> Tokens:
     gaps_and_tokens = _TOKEN.split(text)
     strings = gaps_and_tokens[1::2]
     edges = np.fromiter(map(len, gaps_and_tokens), np.int64, len(gaps_and_tokens)).cumsum()
-    words = np.flatnonzero(np.fromiter(map(bool, map(_IS_WORD, strings)), bool, len(strings)))
-    separators = np.fromiter((s[0] in _SEPARATORS for s in strings), bool, len(strings)).cumsum()
+    starts, ends = edges[:-1:2], edges[1::2]
+    kinds = np.frombuffer("".join(map(itemgetter(0), strings)).translate(_KINDS).encode(), "S1")
+    words = np.flatnonzero(kinds == b"w")
+    separators = (kinds == b"s").cumsum()
     joinable = np.zeros(len(words), bool)
     joinable[1:] = (np.diff(separators[words]) == 0) & (np.diff(words) <= _MAX_MARKS_INSIDE_NAME + 1)
-    return Tokens(text, strings, edges[:-1:2], edges[1::2], words, joinable)
+    return Tokens(text, strings, starts, ends, words, joinable)
 
 
 def is_han(token: str) -> bool:

@@ -1,6 +1,8 @@
 """Rows in and out of a pandas UDF."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -20,12 +22,29 @@ def map_rows(rows: DataFrame, function: Callable[[Iterator[Row]], Iterable[Row]]
     columns = struct(schema).names
 
     def map_frames(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        results = function(row for frame in frames for row in frame.to_dict("records"))
+        results = function(row for frame in frames for row in _rows(frame))
         for batch in batched(results, _size, _FRAME_CHARACTERS):
             yield pd.DataFrame([list(map(row.get, columns)) for row in batch], columns=columns, dtype=object)
 
     return rows.mapInPandas(map_frames, schema)
 
 
+def map_groups(
+    rows: DataFrame, key: str, function: Callable[[Any, list[Row]], Iterable[Row]], schema: str
+) -> DataFrame:
+    """Like `applyInPandas`, which costs a millisecond a group: too much for a million small ones."""
+
+    def map_sorted(sorted_rows: Iterator[Row]) -> Iterator[Row]:
+        for value, group in groupby(sorted_rows, itemgetter(key)):
+            yield from function(value, list(group))
+
+    return map_rows(rows.repartition(key).sortWithinPartitions(key), map_sorted, schema)
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[Row]:
+    names = list(frame.columns)
+    return (dict(zip(names, values, strict=True)) for values in frame.to_numpy(object).tolist())
+
+
 def _size(row: Row) -> int:
-    return _ROW_OVERHEAD + sum(len(value) for value in row.values() if isinstance(value, str))
+    return _ROW_OVERHEAD + sum(len(value) for value in row.values() if isinstance(value, str | bytes))

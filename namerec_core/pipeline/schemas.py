@@ -10,10 +10,6 @@ from pyspark.sql.types import StructField, StructType
 from namerec_core.config_files import project_folder, read_toml
 
 
-def table_names() -> list[str]:
-    return sorted(path.stem for path in project_folder("schemas").glob("*.toml"))
-
-
 @cache
 def definition(table: str) -> dict[str, Any]:
     return read_toml(project_folder("schemas") / f"{table}.toml")

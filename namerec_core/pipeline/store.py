@@ -12,7 +12,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from namerec_core.pipeline.schemas import as_table, definition, schema, table_names
+from namerec_core.config_files import table_names
+from namerec_core.pipeline.schemas import as_table, definition, schema
 from namerec_core.pipeline.scratch import Scratch, spark_path
 from namerec_core.pipeline.table_format import mark_format
 
@@ -65,6 +66,10 @@ class Store:
             values = {column: F.col(f"new.{column}") for column in schema(table).names}
             merge = merge.whenNotMatchedInsert(F.col("new.key").isNull(), dict(values))
         merge.execute()
+
+    def overwrite(self, table: str, rows: DataFrame) -> None:
+        self._check_lock()
+        as_table(rows, table).write.format("delta").mode("overwrite").save(self._path(table))
 
     def compact(self, table: str, keep_hours: float) -> None:
         """Join small files, and delete those that no version of the last `keep_hours` needs."""

@@ -7,6 +7,8 @@ from namerec_core.errors import NamerecError, UsageError
 
 TABLE_FORMAT = 1
 _FILE = "_namerec.json"
+_GRAPH_FILE = "_graph"
+BUILDING = "building"
 
 
 def check_format(folder: str, *, must_exist: bool) -> None:
@@ -20,3 +22,17 @@ def check_format(folder: str, *, must_exist: bool) -> None:
 def mark_format(folder: str) -> None:
     if not read_small(f"{folder}/{_FILE}"):
         write_small(f"{folder}/{_FILE}", json.dumps({"format": TABLE_FORMAT}) + "\n")
+
+
+def graph_state(folder: str) -> str:
+    """What the graph was built from; `BUILDING` while its tables may disagree; empty if there is none."""
+    return read_small(f"{folder}/{_GRAPH_FILE}") or ""
+
+
+def mark_graph(folder: str, state: str) -> None:
+    write_small(f"{folder}/{_GRAPH_FILE}", state)
+
+
+def check_graph(folder: str) -> None:
+    if graph_state(folder) in ("", BUILDING):
+        raise UsageError(f"{folder}: has no finished graph; `namerec graph` builds it")

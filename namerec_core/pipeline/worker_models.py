@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyspark import SparkContext, SparkFiles, TaskContext
 from pyspark.sql import SparkSession
@@ -32,8 +32,7 @@ class ModelSpec:
     model: str
     labels: tuple[str, ...]
     device: str
-    token_budget: int
-    batch_tokens: int
+    options: tuple[tuple[str, Any], ...]
     n_threads: int = 1
     gpu: str | None = None
     may_take_any_gpu: bool = False
@@ -56,8 +55,7 @@ def ship_model(spark: SparkSession, settings: Settings) -> ModelSpec:
         model,
         tuple(bundle.label for bundle in bundles),
         settings.device,
-        settings.token_budget,
-        settings.batch_tokens,
+        tuple(settings.reading.items()),
         may_take_any_gpu=str(spark.conf.get("spark.master", "")).startswith("local"),
     )
 
@@ -91,7 +89,7 @@ def _recognizer(spec: ModelSpec) -> "Recognizer":
     bundles = find_bundles(spec.model)
     if (labels := tuple(bundle.label for bundle in bundles)) != spec.labels:
         raise NamerecError(f"an executor has {labels}, the driver {spec.labels}; install the same namerec on both")
-    return Recognizer(bundles, task_device(spec, torch.cuda.is_available()), spec.token_budget, spec.batch_tokens)
+    return Recognizer(bundles, task_device(spec, torch.cuda.is_available()), **dict(spec.options))
 
 
 @cache

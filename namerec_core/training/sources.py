@@ -47,11 +47,11 @@ class Sources:
     def __init__(self, data: Path, pages: Sequence[LabelledText], teacher: Teacher | None = None) -> None:
         self._teacher = teacher
         self._data = data
-        self._pages = pages
+        self.pages = pages
 
     def epoch(self, swap_rate: float, recase_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
         """Every labelled page once, and of each extra kind its share of as much text again."""
-        texts = [self._perhaps_swapped(page, swap_rate, rng) for page in self._pages]
+        texts = [self._perhaps_swapped(page, swap_rate, rng) for page in self.pages]
         draws: dict[Extra, Callable[[], LabelledText]] = {
             "citations": lambda: publication_list(self._draw_publication, rng),
             "references": lambda: reference_list(self._references, self._draw_publication, rng),
@@ -62,7 +62,7 @@ class Sources:
             "taught": lambda: self._perhaps_swapped(self._draw_taught(rng), swap_rate, rng),
             "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
         }
-        n_characters = sum(len(page.text) for page in self._pages)
+        n_characters = sum(len(page.text) for page in self.pages)
         for kind, share in extra.items():
             wanted = share * n_characters
             while wanted > 0:
@@ -105,7 +105,7 @@ class Sources:
     def _people_pages(self) -> PeoplePages:
         lines = {
             line: None
-            for page in self._pages
+            for page in self.pages
             for line in _without_names(page).splitlines()
             if "\0" not in line and 2 < len(line.strip()) < 120
         }

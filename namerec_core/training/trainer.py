@@ -145,5 +145,4 @@ class Trainer:
 
 
 def score(tagger: Tagger, pages: Sequence[LabelledText]) -> dict[str, Tally]:
-    reader = Reader(tagger)
-    return tally_pages(pages, reader.read([reader.encode(page.text) for page in pages], batch_tokens=8192))
+    return tally_pages(pages, Reader(tagger).read([page.text for page in pages], batch_tokens=8192))

@@ -8,6 +8,8 @@ from namerec_core.models.decoding import Decoder
 from namerec_core.names.labels import Span, span_may_follow
 from namerec_core.names.tokens import tokenize
 
+DECODER = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None)
+
 
 def all_paths(emissions, transitions):
     """The probability of every path, by enumeration."""
@@ -41,8 +43,8 @@ def test_confidence_is_the_probability_of_the_whole_name():
     rng = np.random.default_rng(0)
     scores, transitions = rng.normal(size=(4, 5)), rng.normal(size=(5, 5)) / 2
     scores[range(4), [Span.OUTSIDE, Span.BEGIN, Span.INSIDE, Span.END]] += 3
-    [name] = Decoder(transitions, np.zeros((7, 7)), model=None).names(
-        tokenize("by Jo An Doe"), scores, np.zeros((4, 7))
+    [[name]] = Decoder(transitions, np.zeros((7, 7)), model=None).names(
+        [tokenize("by Jo An Doe")], scores, np.zeros((4, 7))
     )
     paths = all_paths(scores, constrain(transitions, span_may_follow))
     assert name.text == "Jo An Doe"
@@ -53,13 +55,17 @@ def test_one_spelling_is_split_one_way_on_a_page():
     spans = np.eye(5)[[Span.BEGIN, Span.END] * 2] * 9
     first, last = np.eye(7)[[1, 5]]
     forms = np.array([5 * first, 5 * last, last, first])
-    names = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None).names(tokenize("Li Yang\nLi Yang"), spans, forms)
+    [names] = DECODER.names([tokenize("Li Yang\nLi Yang")], spans, forms)
     assert [(name.first_name, name.last_name) for name in names] == [("Li", "Yang")] * 2
+    [[here], [elsewhere]] = DECODER.names([tokenize("Li Yang")] * 2, spans, 3 * forms)
+    assert (here.last_name, elsewhere.last_name) == ("Yang", "Li")
 
 
 def test_a_name_that_is_sure_in_one_place_counts_where_it_stands_alone():
     doubtful = np.log([0.8, 0.01, 0.01, 0.01, 0.17])
-    spans = np.array([*np.eye(5)[[Span.BEGIN, Span.END]] * 9, doubtful, doubtful, doubtful])
-    decoder = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None)
-    names = decoder.names(tokenize("Ann Rose\nRose\nrose\nLily"), spans, np.zeros((5, 7)))
+    spans = np.array([*np.eye(5)[[Span.BEGIN, Span.END]] * 9, *[doubtful] * 4])
+    names, other_page = DECODER.names(
+        [tokenize("Ann Rose\nRose\nrose\nLily"), tokenize("Rose")], spans, np.zeros((6, 7))
+    )
     assert [name.text for name in names] == ["Ann Rose", "Rose"]
+    assert other_page == []

@@ -10,7 +10,7 @@ def decode(*words):
     """Each word is the probabilities of First, Middle and Last."""
     scores = np.full((len(words), 7), -30.0)
     scores[:, list(CLASS.values())] = np.log(words)
-    [forms] = FormDecoder(np.zeros((7, 7))).forms([scores])
+    [forms] = FormDecoder(np.zeros((7, 7))).forms(scores, np.array([len(scores)]))
     return "".join("FML"[form // 2] for form in forms)
 
 

@@ -17,7 +17,7 @@ def first_run(spark, tmp_path_factory):
     write(folder / "crawl/fine.html", page_about("Maria Okafor"))
     write(folder / "crawl/hungry.html", page_about("Peter Novak") + "<p>EXHAUST-MEMORY")
     write(folder / "crawl/long.txt", publications(0, 10))
-    assert main(["run", str(folder / "crawl"), "--out", str(folder / "tables"), *FLAGS]) == 0
+    assert main(["run", str(folder / "crawl"), "--out", str(folder / "tables"), "--no-graph", *FLAGS]) == 0
     return folder / "tables"
 
 

@@ -6,7 +6,7 @@ from namerec_core.cli.main import main
 from namerec_core.pipeline.store import Store
 from tests.support.crawls import PROJECT, page_about, write
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, wait_until
-from tests.support.tables import content, n_commits, names_by_url, rows
+from tests.support.tables import NAME_TABLES, content, n_commits, names_by_url, rows
 
 pytestmark = pytest.mark.slow
 
@@ -49,7 +49,7 @@ def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(cl
     assert not fuse.exists()
     assert content(tables) == content(clean_run.tables)
     assert all(row in rows(tables, "extractions") for row in committed)
-    assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 3
+    assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 4
 
 
 def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_path, monkeypatch):
@@ -63,20 +63,28 @@ def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_
     arguments = ["run", str(crawl), "--model", str(clean_run.bundle), "--max-reject-rate", "1", "--out"]
     assert main([*arguments, str(undisturbed)]) == 0
 
-    replace, deaths = Store.replace, []
+    deaths = []
 
-    def replace_and_die(store, table, keys, new_rows=None, **options):
-        before, write_kind = n_commits(tables, table), (table, new_rows is None)
-        replace(store, table, keys, new_rows, **options)
-        if table != "runs" and n_commits(tables, table) > before and write_kind not in deaths:
-            deaths.append(write_kind)
-            raise KeyboardInterrupt
+    def dying(write):
+        def write_and_die(store, table, *frames, **options):
+            before, write_kind = n_commits(tables, table), (table, len(frames) == 1 or frames[1] is None)
+            write(store, table, *frames, **options)
+            is_watched = table != "runs" and (
+                write is not overwrite or table in ("person_redirects", "people", "person_keys")
+            )
+            if is_watched and n_commits(tables, table) > before and write_kind not in deaths:
+                deaths.append(write_kind)
+                raise KeyboardInterrupt
 
-    monkeypatch.setattr(Store, "replace", replace_and_die)
+        return write_and_die
+
+    overwrite = Store.overwrite
+    monkeypatch.setattr(Store, "replace", dying(Store.replace))
+    monkeypatch.setattr(Store, "overwrite", dying(overwrite))
     while (status := main([*arguments, str(tables)])) == 130:
         pass
     assert status == 0
-    assert {table for table, _ in deaths} == set(content(tables))
+    assert {table for table, _ in deaths} == {*NAME_TABLES, "person_redirects", "people", "person_keys"}
     assert content(tables) == content(undisturbed)
 
 
@@ -84,10 +92,12 @@ def test_a_page_that_kills_its_worker_every_time_ends_in_rejects(spark, tmp_path
     crawl, tables = tmp_path / "crawl", tmp_path / "tables"
     for name in ("a", "b", "KILL-PARSER", "KILL-MODEL"):
         write(crawl / f"{name}.html", page_about("Maria Okafor") + f"<p>{name}")
-    assert main(["run", str(crawl), "--out", str(tables), "--model", "cognn"]) == 3
+    assert main(["run", str(crawl), "--out", str(tables), "--no-graph", "--model", "cognn"]) == 3
     assert sorted((reject["url"], reject["stage"], reject["reason"]) for reject in rows(tables, "rejects")) == [
         ("KILL-MODEL.html", "extract", "worker_crashed"),
         ("KILL-PARSER.html", "ingest", "worker_crashed"),
     ]
     assert names_by_url(tables) == {"a.html": ["Maria Okafor"], "b.html": ["Maria Okafor"], "KILL-MODEL.html": []}
-    assert main(["run", str(crawl), "--out", str(tables), "--model", "cognn", "--max-reject-rate", "0"]) == 0
+    assert (
+        main(["run", str(crawl), "--out", str(tables), "--no-graph", "--model", "cognn", "--max-reject-rate", "0"]) == 0
+    )

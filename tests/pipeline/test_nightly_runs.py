@@ -7,7 +7,8 @@ import pytest
 from deltalake import DeltaTable
 
 from namerec_core.cli.main import main
-from namerec_core.pipeline.schemas import schema, table_names
+from namerec_core.config_files import table_names
+from namerec_core.pipeline.schemas import schema
 from tests.support.crawls import day, gzip_each, page_about, record, response, write
 from tests.support.tables import content, n_commits, names_by_url, rows
 
@@ -153,6 +154,9 @@ def test_a_forgotten_page_stays_out(nights):
     assert nights.forgot.forget["pages_removed"] == 1
     assert set(nights.first.names) - set(nights.forgot.names) == {SITE + "forgotten.html"}
     assert SITE + "forgotten.html" not in nights.changed.names
+    for table, column in (("page_owners", "doc_id"), ("person_keys", "key")):
+        pages = {page["doc_id"] for page in rows(nights.forgot.tables, "pages")}
+        assert {row[column].split()[0] for row in rows(nights.forgot.tables, table)} <= pages
 
 
 def test_a_known_reject_is_listed_once_and_a_mended_one_no_more(nights):

@@ -58,4 +58,4 @@ def test_a_task_uses_the_gpu_that_it_was_given_and_no_other(
     monkeypatch, asked, gpu, is_local, visible, has_cuda, expected
 ):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
-    assert task_device(ModelSpec("auto", (), asked, 1, 0, gpu=gpu, may_take_any_gpu=is_local), has_cuda) == expected
+    assert task_device(ModelSpec("auto", (), asked, (), gpu=gpu, may_take_any_gpu=is_local), has_cuda) == expected

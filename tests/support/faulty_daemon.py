@@ -14,10 +14,10 @@ from pyspark import daemon
 from namerec_core.crawl import page
 from namerec_core.models.reader import Reader
 
-_read, _check_markup = Reader.read, page.check_markup
+_score, _check_markup = Reader.score, page.check_markup
 
 
-def read(self, pages, batch_tokens):
+def score(self, pages, batch_tokens):
     text = " ".join(one.tokens.text for one in pages)
     if "EXHAUST-MEMORY" in text and self.tagger.architecture == "isbert":
         torch.empty(1 << 55)
@@ -25,7 +25,7 @@ def read(self, pages, batch_tokens):
         os.kill(os.getpid(), signal.SIGKILL)
     if (once := re.search(r"KILL-ONCE-(WORKER|EXECUTOR)", text)) and (fuses := os.environ.get("FUSES")):
         _blow(Path(fuses, once[1]))
-    return _read(self, pages, batch_tokens)
+    return _score(self, pages, batch_tokens)
 
 
 def _blow(fuse):
@@ -44,7 +44,7 @@ def check_markup(html, limits):
     return _check_markup(html, limits)
 
 
-Reader.read, page.check_markup = read, check_markup
+Reader.score, page.check_markup = score, check_markup
 
 if __name__ == "__main__":
     daemon.manager()

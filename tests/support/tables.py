@@ -2,6 +2,10 @@
 
 from deltalake import DeltaTable
 
+from namerec_core.config_files import table_names
+
+NAME_TABLES = ("pages", "mentions", "extractions", "rejects", "removals", "inputs")
+
 
 def rows(tables, name):
     return DeltaTable(str(tables / name)).to_pyarrow_dataset().to_table().to_pylist()
@@ -20,8 +24,7 @@ def content(tables):
     def stable(row):
         return repr({key: value for key, value in row.items() if key not in ("run_id", "confidence")})
 
-    names = ("pages", "mentions", "extractions", "rejects", "removals", "inputs")
-    return {name: sorted(map(stable, rows(tables, name))) for name in names}
+    return {name: sorted(map(stable, rows(tables, name))) for name in table_names() if name != "runs"}
 
 
 def n_commits(tables, name):

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from torchcrf import CRF
 
@@ -31,16 +32,17 @@ class SubNetwork(nn.Module):
         """Both networks' hidden states, (chunks, tokens, width) -> emissions, (words, classes)."""
         guided = self.attention(own, other, filled)
         fused = self.fusion(own.flatten(0, 1)[word_places], guided.flatten(0, 1)[word_places])
-        emissions: Tensor = self.output(fused)
+        emissions: Tensor = self.output(fused.float())
         return emissions
 
-    def loss(self, emissions: Tensor, classes: Tensor, n_words: list[int]) -> Tensor:
-        """The negative log-likelihood of those passages whose classes are all known."""
-        emissions = pad_sequence(list(emissions.float().split(n_words)), batch_first=True)
-        padded = pad_sequence(list(classes.split(n_words)), batch_first=True)
-        filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
-        likelihood: Tensor = self.crf(emissions, padded.clamp(min=0), filled.to(padded.device), reduction="none")
-        return -(likelihood * (padded != UNKNOWN_FORM).all(1)).sum()
+
+def crf_loss(crf: CRF, emissions: Tensor, classes: Tensor, n_words: list[int]) -> Tensor:
+    """The negative log-likelihood of those passages whose classes are all known."""
+    emissions = pad_sequence(list(emissions.float().split(n_words)), batch_first=True)
+    padded = pad_sequence(list(classes.split(n_words)), batch_first=True)
+    filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
+    likelihood: Tensor = crf(emissions, padded.clamp(min=0), filled.to(padded.device), reduction="none")
+    return -(likelihood * (padded != UNKNOWN_FORM).all(1)).sum()
 
 
 class CogNN(Tagger):
@@ -58,16 +60,7 @@ class CogNN(Tagger):
         self.form_network = SubNetwork(config, input_width, N_FORM_CLASSES)
 
     def forward(self, passages: Sequence[Passage]) -> Scores:
-        lengths = [len(passage.n_pieces) for passage in passages]
-        size = self.config.chunk_size
-        chunks = plan_chunks(lengths, [size // 8] * len(passages), size)
-        used = min(size, max(lengths))
-        filled = self.on_device(chunks.filled[:, :used])
-        whole = concatenate(passages)
-        chunk, place = np.divmod(chunks.best_place[whole.is_word], size)
-        word_places = self.on_device(chunk * used + place)
-
-        vectors = self.dropout(self._embed(whole))[self.on_device(chunks.items[:, :used])]
+        vectors, filled, word_places = self.chunked(passages)
         token_states = self.dropout(self.token_network.lstm(vectors, filled))
         form_states = self.dropout(self.form_network.lstm(vectors, filled))
         return Scores(
@@ -75,12 +68,23 @@ class CogNN(Tagger):
             self.form_network(form_states, token_states, filled, word_places),
         )
 
+    def chunked(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor, Tensor]:
+        """The input vectors (chunks, tokens, width), which places are filled, and the flat place of each word."""
+        lengths = [len(passage.n_pieces) for passage in passages]
+        size = self.config.chunk_size
+        chunks = plan_chunks(lengths, [size // 8] * len(passages), size)
+        used = min(size, max(lengths))
+        whole = concatenate(passages)
+        chunk, place = np.divmod(chunks.best_place[whole.is_word], size)
+        vectors = functional.embedding(self.on_device(chunks.items[:, :used]), self.dropout(self._embed(whole)))
+        return vectors, self.on_device(chunks.filled[:, :used]), self.on_device(chunk * used + place)
+
     def loss(self, passages: Sequence[Passage], classes: WordClasses) -> Tensor:
         """The joint loss of section 4.1.4."""
         scores = self.forward(passages)
         n_words = [int(passage.is_word.sum()) for passage in passages if passage.is_word.any()]
-        token_loss = self.token_network.loss(scores.span, self.on_device(classes.span), n_words)
-        form_loss = self.form_network.loss(scores.form, self.on_device(classes.form), n_words)
+        token_loss = crf_loss(self.token_network.crf, scores.span, self.on_device(classes.span), n_words)
+        form_loss = crf_loss(self.form_network.crf, scores.form, self.on_device(classes.form), n_words)
         return (token_loss + form_loss) / sum(n_words)
 
     def transitions(self) -> Scores:

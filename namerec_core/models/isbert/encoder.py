@@ -31,8 +31,8 @@ class Layer(nn.Module):
         heads = self.query_key_value(states).unflatten(-1, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
         attended = self.attended(_attend(*heads, filled=filled).transpose(1, 2).flatten(2))
         states = self.attention_norm(states + self.dropout(attended))
-        states = self.output_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
-        return states
+        output: Tensor = self.output_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
+        return output
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, *, filled: Tensor) -> Tensor:

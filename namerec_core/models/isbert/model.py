@@ -48,7 +48,9 @@ class IsBERT(Tagger):
         """Log-probabilities for the pieces of words, and which word each piece is from."""
         config, whole = self.config, concatenate(passages)
         overlaps = [config.overlap_for(passage.page_length) for passage in passages]
-        chunks = plan_chunks([len(passage) for passage in passages], overlaps, config.chunk_size - 1)
+        lengths = [len(passage) for passage in passages]
+        size = min(config.chunk_size - 1, max(lengths))
+        chunks = plan_chunks(lengths, overlaps if size < max(lengths) else [0] * len(lengths), size)
 
         starts_page = np.array([passage.starts_page for passage in passages])[chunks.sequence] & (chunks.step == 0)
         markers = np.where(starts_page, self.vocabulary.page_start, self.vocabulary.continuation)
@@ -65,7 +67,8 @@ class IsBERT(Tagger):
             states = self.encoder.upper(states, filled)
 
         word_places = chunks.best_place[np.repeat(whole.is_word, whole.n_pieces)]
-        logits = self.output(states)[:, 1:].flatten(0, 1)[self.on_device(word_places)].float()
+        word_places += word_places // size + 1  # past the markers
+        logits = self.output(states.flatten(0, 1).index_select(0, self.on_device(word_places)).float()).float()
         span, form = logits.split([N_SPAN_CLASSES, N_FORM_CLASSES], -1)
         n_pieces = whole.n_pieces[whole.is_word]
         return Scores(span.log_softmax(-1), form.log_softmax(-1)), np.repeat(np.arange(len(n_pieces)), n_pieces)
@@ -94,6 +97,6 @@ def majority_vote(scores: Tensor, word_of_piece: Tensor, n_words: int) -> Tensor
 
     votes = scores.argmax(-1)
     tie_break = by_word(scores.exp()) / (by_word(torch.ones_like(scores)) + 1)
-    winners = (by_word(functional.one_hot(votes, scores.shape[1]).float()) + tie_break).argmax(-1)
+    winners = (by_word(torch.zeros_like(scores).scatter_(1, votes[:, None], 1)) + tie_break).argmax(-1)
     agrees = (votes == winners[word_of_piece])[:, None].float()
     return by_word(scores * agrees) / by_word(agrees)

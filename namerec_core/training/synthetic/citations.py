@@ -21,6 +21,9 @@ _LAYOUTS = (
     "{authors}: {title}. {venue} {volume}, {pages} ({year})",
     "{authors}, {title}, {venue} {volume} ({year}) {pages}.",
     "{authors}, {venue} {volume}, {pages} ({year}).",
+    "{authors}, {year}, {venue}, {volume}, {issue}",
+    "{authors} {venue} {volume} ({year}) {pages};",
+    "{authors}, in {venue}, ed. {editors} ({year}), p. {issue}.",
     "{authors} {year}, \u2018{title}\u2019, {venue}, pp. {pages}.",
     "{authors}. {year}. {title}. In {editors} (eds.), {venue}, {pages}.",
     "{authors} ({year}). {title}. In: {editors} (Eds.) {venue} (pp. {pages}).",
@@ -111,9 +114,20 @@ def _people(people: Sequence[Person], style: _ListStyle, rng: Random) -> list[st
     for i, person in enumerate(people):
         if i:
             items.append(style.conjunction if i == len(people) - 1 else style.separator)
+        if rng.random() < 0.01:
+            person = _broken_at_line_end(person, rng)
         items.append((style.other_authors if i else style.first_author).write(person))
         if rng.random() < style.mark_rate:
             items.append(rng.choice(_MARKS))
     if rng.random() < 0.05:
         items.append(rng.choice([" et al", ", et al"]))
     return items
+
+
+def _broken_at_line_end(person: Person, rng: Random) -> Person:
+    """As text copied from a PDF has it: "Stan- ley"."""
+    *others, last = person.family
+    if "-" in last or len(last) < 6:
+        return Person(person.given, (*others, last.replace("-", "- ")))
+    cut = rng.randint(2, len(last) - 3)
+    return Person(person.given, (*others, f"{last[:cut]}- {last[cut:]}"))

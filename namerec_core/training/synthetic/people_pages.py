@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -21,9 +21,10 @@ _FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\
 
 class PeoplePages:
     def __init__(
-        self, draw_person: Callable[[Random], Person], people: Iterable[Person], nameless_lines: Sequence[str]
+        self, draw_person: Callable[[Random], Person], people: Sequence[Person], nameless_lines: Sequence[str]
     ) -> None:
         self._iberians = [one for one in people if len(one.family) <= 2 and _IBERIAN.search(" ".join(one.family))]
+        self._slavs = [one for one in people if one.family[-1].endswith(("ov", "ova", "ev", "eva", "enko", "sky"))]
         self._draw_person = draw_person
         self._nameless_lines = nameless_lines
 
@@ -34,6 +35,8 @@ class PeoplePages:
             rng.shuffle(fields)
         separator = rng.choice(_FIELD_SEPARATORS)
         row = separator.join(fields) + rng.choice(["\n"] * 6 + ["\t" if len(fields) == 1 else "\n", "; "])
+        if rng.random() < 0.04:  # inline elements that only a style sheet sets apart
+            row = "{full} "
         writer = Writer()
         for _ in range(rng.randint(1, 3)):
             writer.write(*self._fill(rng.choice(["{heading}\n", "{line}\n"]), self._cast(rng), style, rng))
@@ -57,7 +60,11 @@ class PeoplePages:
         return writer.finish()
 
     def _with_long_name(self, person: Person, rng: Random) -> Person:
-        """Catalogues shorten names; staff lists give middle names and both Iberian surnames in full."""
+        """Catalogues shorten names; staff lists give middle names, patronymics and both Iberian surnames in full."""
+        if self._slavs and rng.random() < 0.25:
+            one, father = rng.choices(self._slavs, k=2)
+            patronymic = father.given[0].rstrip("aeiy") + ("ovna" if one.family[-1].endswith("a") else "ovich")
+            return Person((one.given[0], patronymic), one.family)
         if not self._iberians or rng.random() < 0.5:
             return Person((person.given[0], self._draw_person(rng).given[0]), person.family)
         people = rng.choices(self._iberians, k=4)
@@ -66,10 +73,12 @@ class PeoplePages:
 
     def biography(self, rng: Random) -> LabelledText:
         owner, writer = self._draw_person(rng), Writer()
-        for _ in range(rng.randint(6, 14)):
+        for _ in range(rng.choice([1, 1, 2, 6, 9, 14])):
             cast = self._cast(rng)
+            if rng.random() < 0.15:
+                cast |= {who: replace(cast[who], given=(rng.choice(_PHRASES["word_or_name"]),)) for who in "23"}
             cast[""] = owner
-            template = rng.choice(["{sentence}{space}"] * 5 + ["{eponym_use}{space}"] * 3 + ["{line}\n"] * 2)
+            template = rng.choice(_PHRASES["biography"])
             writer.write(*self._fill(template, cast, NameStyle(), rng))
         return writer.finish()
 
@@ -87,6 +96,8 @@ class PeoplePages:
                 yield rng.choice(self._nameless_lines)
             elif slot == "number":
                 yield str(rng.randint(1, 999))
+            elif slot == "letter":
+                yield rng.choice("ABCDEFGHJKLMNOPRSTW")
             elif slot == "year":
                 yield str(rng.randint(1975, 2025))
             else:

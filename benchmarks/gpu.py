@@ -1,0 +1,101 @@
+"""Checks and times the GPU path. It needs only torch, transformers, pytorch-crf and numpy, and no network.
+
+    python -m benchmarks.gpu [--text FOLDER]
+
+The pages are the .txt files below FOLDER, or else made-up publication lists. `--device cpu` tries the
+script itself, without the out-of-memory check.
+"""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import torch
+from transformers import BertConfig, BertForTokenClassification
+
+from benchmarks.made_up import citations
+from namerec_core.models.bundle import load_tagger
+from namerec_core.models.catalog import find_bundles
+from namerec_core.models.reading import OUT_OF_MEMORY
+from namerec_core.names.name import Name
+from namerec_core.recognizer import Recognizer
+
+_CHARACTERS_ON_THE_CPU = 500_000
+
+
+def rate(read: Callable[[list[str]], object], texts: list[str]) -> float:
+    read(texts[: 1 + len(texts) // 10])
+    started = time.perf_counter()
+    read(texts)
+    return sum(map(len, texts)) / (time.perf_counter() - started)
+
+
+def bert_base(device: str) -> Callable[[list[str]], object]:
+    """Random weights, full windows without overlap and no decoding, which all favour it."""
+    tokenizer = load_tagger(find_bundles("cognn")[0]).vocabulary.tokenizer
+    model = BertForTokenClassification(BertConfig(num_labels=9)).to(device, torch.bfloat16).eval()
+
+    @torch.inference_mode()
+    def read(texts: list[str]) -> object:
+        ids = torch.tensor([piece for encoding in tokenizer.encode_batch_fast(texts) for piece in encoding.ids])
+        windows = ids[: len(ids) // 512 * 512].view(-1, 512).to(device)
+        return torch.cat([model(batch).logits.argmax(-1) for batch in windows.split(128)]).cpu()
+
+    return read
+
+
+def agreement(texts: list[str], device: str) -> float:
+    def places(found: list[list[Name]]) -> set[tuple[int, int, int, str]]:
+        return {(page, n.start_char, n.end_char, n.form) for page, names in enumerate(found) for n in names}
+
+    ours = places(Recognizer.load("ada-isbert", device).recognize(texts))
+    exact = places(Recognizer.load("ada-isbert", "cpu", precision="float32").recognize(texts))
+    return 100 * len(ours & exact) / max(len(ours), len(exact))
+
+
+def falls_back_without_memory(text: str, device: str) -> bool:
+    recognizer = Recognizer.load("auto", device)
+    torch.cuda.empty_cache()
+    # Only this process is limited, to what it holds now.
+    torch.cuda.set_per_process_memory_fraction(torch.cuda.memory_reserved() / torch.cuda.mem_get_info()[1])
+    ballast = []
+    try:
+        while True:
+            ballast.append(torch.empty(1 << 18, dtype=torch.uint8, device=device))
+    except torch.OutOfMemoryError:
+        [reading] = recognizer.read([text])
+    return reading.problem == OUT_OF_MEMORY and {name.model[:5] for name in reading.names} == {"cognn"}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--text", type=Path, metavar="FOLDER")
+    parser.add_argument("--characters", type=int, default=20_000_000, metavar="N", help="the pages repeat up to this")
+    parser.add_argument("--device", default="cuda")
+    arguments = parser.parse_args()
+    rng, device = Random(0), arguments.device
+    if arguments.text:
+        pages = [file.read_text("utf-8") for file in sorted(arguments.text.rglob("*.txt"))]
+    else:
+        pages = ["\n".join(citations(rng, rng.randint(2, 100))) for _ in range(500)]
+
+    def as_much_as(n_characters: int) -> list[str]:
+        n_pages = max(2, n_characters * len(pages) // sum(map(len, pages)))
+        return [pages[number % len(pages)] for number in range(n_pages)]
+
+    texts = as_much_as(arguments.characters)
+    same = agreement(as_much_as(min(arguments.characters, _CHARACTERS_ON_THE_CPU)), device)
+    print(f"{same:.2f}% of names are as on the CPU in float32 (at least 99.8)")
+    ours, peer = rate(Recognizer.load("ada-isbert", device).recognize, texts), rate(bert_base(device), texts)
+    print(f"ada-isbert {ours:,.0f} characters a second (5,000,000 on an H100), bert-base {peer:,.0f}")
+    print(f"ratio {ours / peer:.2f} (at least 3)")
+    fell_back = device == "cpu" or falls_back_without_memory("\n".join(citations(rng, 200)), device)
+    print(f"out of memory ends in CogNN: {'not tried' if device == 'cpu' else fell_back}")
+    return int(same < 99.8 or ours < 3 * peer or not fell_back)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

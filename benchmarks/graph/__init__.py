@@ -1,0 +1,1 @@
+"""How right and how fast the graph stage is."""

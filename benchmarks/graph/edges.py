@@ -1,0 +1,103 @@
+"""From HTML to collaborations and links, on a crawl whose truth is known, beside matching by spelling.
+
+    python -m benchmarks.graph.edges DATA/acl-anthology/xml.tar.gz [--pages N] [--seed N]
+
+A person whom we found stands for the true one behind most of their mentions. Leniently, an edge is right
+if it joins two such people who did write together, and is not there twice. Strictly, only the largest
+part of a split person stands for them.
+"""
+
+import argparse
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import combinations
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from benchmarks.graph.anthology_crawl import Truth, write_crawl
+from benchmarks.watching import watch
+from namerec_core.analysis.tables import Tables
+from namerec_core.people.evidence import MAX_AUTHORS, title_key
+
+Row = dict[str, Any]
+Author = tuple[Row, str | None]
+"""A mention, and who it really is."""
+
+
+def citations(tables: Tables, truth: Truth) -> Iterator[list[Author]]:
+    papers, mentions = {title_key(paper.title): paper for paper in truth.papers}, defaultdict(list)
+    for mention in sorted(tables.rows("mentions"), key=lambda mention: mention["start_char"]):
+        mentions[mention["doc_id"]].append(mention)
+    for work in tables.rows("works"):
+        paper = papers.get(title_key(work["title"]))
+        for place in work["citations"]:
+            inside = [
+                m for m in mentions[place["doc_id"]] if place["start_char"] <= m["start_char"] < place["end_char"]
+            ]
+            left, found = list(paper.authors if paper else ()), []
+            for mention in inside:
+                person = next((x for x in left if title_key(truth.names[x][1]) in title_key(mention["text"])), None)
+                left = [other for other in left if other != person]
+                found.append((mention, person))
+            yield found
+
+
+def report(title: str, n_right: int, n_found: int, n_expected: int) -> None:
+    print(f"{title:42} precision {n_right / n_found:.3f}  recall {n_right / n_expected:.3f}")
+
+
+def score_edges(
+    title: str, edges: Iterable[Iterable[Hashable]], authors: list[Author], who: Callable[[Row], Hashable], truth: Truth
+) -> dict[Hashable, str]:
+    """Returns whom each found person stands for."""
+    votes = Counter((who(mention), person) for mention, person in authors if person and who(mention))
+    stands_for = {found: person for (found, person), _ in reversed(votes.most_common())}
+    largest = {person: found for (found, person), _ in reversed(votes.most_common()) if stands_for[found] == person}
+    expected = {
+        frozenset(pair) for x in truth.papers if len(x.authors) <= MAX_AUTHORS for pair in combinations(x.authors, 2)
+    }
+    edges = set(map(frozenset, edges))
+    for how, meaning in (("leniently", stands_for), ("strictly", {found: person for person, found in largest.items()})):
+        right = expected & {frozenset(map(meaning.get, edge)) for edge in edges}
+        report(f"edges, {title}, {how}", len(right), len(edges), len(expected))
+    return stands_for
+
+
+def score(tables: Tables, truth: Truth) -> None:
+    cited = list(citations(tables, truth))
+    authors = [author for citation in cited for author in citation]
+    person_of = {row["mention_id"]: row["person_id"] for row in tables.rows("person_mentions")}
+    edges = (row.values() for row in tables.rows("collaborations", "person_a", "person_b"))
+    stands_for = score_edges("namerec", edges, authors, lambda mention: person_of.get(mention["mention_id"]), truth)
+
+    def spelling(mention: Row) -> str:
+        return title_key("".join(mention[part] or "" for part in ("first_name", "middle_name", "last_name")))
+
+    edges = (pair for citation in cited for pair in combinations({spelling(mention) for mention, _ in citation}, 2))
+    spelled_for = score_edges("by spelling", edges, authors, spelling, truth)
+
+    links = {row["external_id"]: row["person_id"] for row in tables.rows("person_links") if row["person_id"]}
+    n_right = sum(stands_for.get(found) == person for person, found in links.items())
+    report("links, namerec", n_right, len(links), len(truth.findable))
+    links = {person: key for person in truth.known if (key := title_key("".join(truth.names[person]))) in spelled_for}
+    n_right = sum(spelled_for[key] == person for person, key in links.items())
+    report("links, by spelling", n_right, len(links), len(truth.findable))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("anthology", type=Path)
+    parser.add_argument("--pages", type=int, default=1000, metavar="N")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="0 is for reporting, the others for tuning")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        truth = write_crawl(arguments.anthology, Path(work), arguments.pages, Random(arguments.seed))
+        watch("run", f"{work}/crawl", "--out", f"{work}/tables")
+        watch("link", f"{work}/tables", f"{work}/known.csv")
+        score(Tables(f"{work}/tables"), truth)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""How much of the bare recogniser's rate is left after ingest and extract through Spark, start-up included?
+
+    python -m benchmarks.spark_rate FOLDER [--pages N] [CRAWL...]
+
+The HTML files below FOLDER repeat, each with a line of its own, until there are N pages. In the crawl
+`uneven`, 1% of the pages hold half the text. `largest` is one page of names at the size limit, for its
+memory alone. The bare rate is that of one process a core, on every fifth page. Run it on an idle Linux machine.
+"""
+
+import argparse
+import html
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+
+from benchmarks.watching import column, watch
+from namerec_core.crawl.page import parse_page
+from namerec_core.crawl.records import Limits
+
+MIN_SHARE, MAX_WORKER_MB = 0.75, 1500
+
+Page = tuple[bytes, str]
+
+
+def real(pages: list[Page], n_pages: int) -> Iterator[bytes]:
+    return (markup for markup, _ in islice(cycle(pages), n_pages))
+
+
+def uneven(pages: list[Page], n_pages: int) -> Iterator[bytes]:
+    n_large = n_pages // 100
+    small = list(islice(cycle(page for page in pages if len(page[1]) < 8000), n_pages - n_large))
+    yield from (markup for markup, _ in small)
+    for first in range(n_large):
+        yield _as_html("\n".join(text for _, text in small[first * 99 : (first + 1) * 99]))
+
+
+def largest(pages: list[Page], _: int) -> Iterator[bytes]:
+    markup = _as_html("\n".join(text for _, text in pages))
+    yield (markup * (1 + Limits.max_page_bytes // len(markup)))[: Limits.max_page_bytes - 100]
+
+
+def _as_html(text: str) -> bytes:
+    return f"<meta charset=utf-8><pre>{html.escape(text)}</pre>".encode()
+
+
+def bare_rate(texts: list[str]) -> float:
+    import torch
+
+    from namerec_core import Recognizer
+
+    torch.set_num_threads(1)
+    recognizer = Recognizer.load("ada-isbert", "cpu")
+    recognizer.recognize(texts[:5])
+    started = time.perf_counter()
+    for reading in recognizer.read(texts):
+        reading.names_or_raise("a page")
+    return sum(map(len, texts)) / (time.perf_counter() - started)
+
+
+def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
+    with tempfile.TemporaryDirectory() as work:
+        folder, tables = Path(work, "crawl"), Path(work, "tables")
+        for number, markup in enumerate(crawl):
+            file = folder / f"site{number // 20}.example.edu/{number}.html"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(markup + b"<p>Page %d" % number)
+        run = watch("run", folder, "--out", tables, "--no-graph")
+        texts, statuses = column(tables / "pages", "text"), set(column(tables / "extractions", "status"))
+    n_characters = sum(map(len, texts))
+    print(f"{title}: {len(texts):,} pages, {n_characters:,} characters, {run.seconds:.0f} s, {', '.join(statuses)}")
+    print(f"  a worker's peak: {run.worker_peak_mb:,.0f} MB (at most {MAX_WORKER_MB:,})", flush=True)
+    if len(texts) == 1:
+        return run.worker_peak_mb <= MAX_WORKER_MB
+    n_cores, sample = len(os.sched_getaffinity(0)), sorted(texts, key=len)[2::5]
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    with ProcessPoolExecutor(n_cores, get_context("spawn")) as pool:
+        bare = sum(pool.map(bare_rate, [Random(0).sample(sample, len(sample))[i::n_cores] for i in range(n_cores)]))
+    share = n_characters / run.seconds / bare
+    print(f"  {share:.0%} (at least {MIN_SHARE:.0%}) of {bare:,.0f} characters a second on {n_cores} cores", flush=True)
+    return share >= MIN_SHARE and run.worker_peak_mb <= MAX_WORKER_MB and statuses == {"ok"}
+
+
+def main() -> int:
+    crawls = {crawl.__name__: crawl for crawl in (real, uneven, largest)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("crawls", nargs="*", metavar="CRAWL", help=f"some of {', '.join(crawls)}")
+    parser.add_argument("--pages", type=int, default=10_000, metavar="N")
+    arguments = parser.parse_args()
+    markups = [file.read_bytes() for file in sorted(arguments.folder.rglob("*.html"))]
+    pages = [(markup, parse_page(markup, "text/html", Limits()).text) for markup in markups]
+    results = [meets_targets(name, crawls[name](pages, arguments.pages)) for name in arguments.crawls or crawls]
+    return int(not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Our models and their peers: rate, peak memory and F1."""

@@ -1,0 +1,110 @@
+"""Runs our models and their peers on the same pages and the same one core, and times the commands' start.
+
+    python -m benchmarks.speed PAGES TRIAL_PAGES --spacy-python PYTHON
+
+Both are labelled pages. The trial pages warm each system up and choose a peer's batch size. PYTHON has
+spaCy and en_core_web_lg. The exit status is 1 if a target is missed. Run it on an idle Linux machine.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from namerec_core.names.labelling import LabelledText
+from namerec_core.names.name import Name
+from namerec_core.training.corpora.labelled import read_labelled
+from namerec_core.training.metrics import tally_pages
+
+SYSTEMS = {
+    "spacy": "spaCy en_core_web_lg",
+    "bert": "dslim/bert-base-NER",
+    "ada-isbert": "`ada-isbert`",
+    "ada-isbert:auto:512": "`ada-isbert --batch-tokens 512`",
+    "ada-isbert:float32": "`ada-isbert --precision float32`",
+    "isbert": "`isbert`",
+    "cognn": "`cognn`",
+}
+_EXAMPLES = Path(__file__).parents[2] / "examples"
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+
+
+def compete(system: str, python: str, job: dict[str, list[str]]) -> dict[str, Any]:
+    core = min(os.sched_getaffinity(0))
+    done = subprocess.run(
+        [python, Path(__file__).with_name("contestant.py"), system],
+        input=json.dumps(job).encode(),
+        stdout=subprocess.PIPE,
+        env=os.environ | _ONE_THREAD,
+        preexec_fn=lambda: os.sched_setaffinity(0, {core}),
+        check=True,
+    )
+    return json.loads(done.stdout)
+
+
+def name_f1(pages: list[LabelledText], found: list[Any]) -> float:
+    names = [
+        [Name(page.text[start:end], start, end, ()) for start, end, _ in spans]
+        for page, spans in zip(pages, found, strict=True)
+    ]
+    return tally_pages(pages, names)["name"].f1
+
+
+def agreement(found: list[Any], other: list[Any]) -> float:
+    """The per cent of names that have the same place and form in the other result, of the longer list."""
+    ours, theirs = ({(page, *name) for page, names in enumerate(x) for name in names} for x in (found, other))
+    return 100 * len(ours & theirs) / max(len(ours), len(theirs))
+
+
+def seconds_of(*arguments: str | Path) -> float:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "namerec_core", *arguments], stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pages", type=Path, metavar="PAGES")
+    parser.add_argument("trial", type=Path, metavar="TRIAL_PAGES")
+    parser.add_argument("--spacy-python", default=sys.executable, metavar="PYTHON")
+    arguments = parser.parse_args()
+    pages = read_labelled(arguments.pages)
+    job = {"texts": [page.text for page in pages], "trial": [page.text for page in read_labelled(arguments.trial)[:40]]}
+    n_characters = sum(map(len, job["texts"]))
+
+    print(f"{len(pages)} pages, {n_characters:,} characters\n")
+    print("| System | Characters a second | Peak MB | Name F1 |\n|---|---|---|---|")
+    rates, found = {}, {}
+    for system, title in SYSTEMS.items():
+        result = compete(system, arguments.spacy_python if system == "spacy" else sys.executable, job)
+        rates[system], found[system] = n_characters / result["seconds"], result["found"]
+        title += f", batches of {result['batch']}" * (system in ("spacy", "bert"))
+        print(f"| {title} | {rates[system]:,.0f} | {result['peak_mb']:,.0f} | {name_f1(pages, found[system]):.2f} |")
+
+    exact = found["ada-isbert:float32"]
+    at_least = {
+        "default against spaCy": (rates["ada-isbert"] / rates["spacy"], 1),
+        "default against bert-base": (rates["ada-isbert"] / rates["bert"], 20),
+        "cognn against spaCy": (rates["cognn"] / rates["spacy"], 3),
+        "% of names as in float32": (agreement(found["ada-isbert"], exact), 99.8),
+        "the same in small batches": (agreement(found["ada-isbert:auto:512"], exact), 99.8),
+    }
+    with tempfile.TemporaryDirectory() as tables:
+        at_most = {
+            "seconds for --help": (seconds_of("--help"), 0.5),
+            "seconds to tag a page": (seconds_of("tag", min(_EXAMPLES.rglob("*.html"))), 4),
+            "seconds to run on examples/": (seconds_of("run", _EXAMPLES, "--out", tables), 90),
+        }
+    print()
+    for title, (value, target) in (at_least | at_most).items():
+        print(f"{title}: {value:.2f} (at {'least' if title in at_least else 'most'} {target})")
+    return int(any(v < target for v, target in at_least.values()) or any(v > target for v, target in at_most.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,42 @@
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from namerec_core.analysis.flat_files import write_csv, write_neo4j, write_parquet
+from namerec_core.analysis.graphml import write_graphml
+from namerec_core.analysis.jsonld import write_jsonld
+from namerec_core.analysis.tables import Tables
+from namerec_core.config_files import table_names
+from namerec_core.crawl.storage import absolute
+from namerec_core.errors import UsageError
+from namerec_core.pipeline.table_format import check_format, check_graph
+
+_OF_A_TABLE = {"csv": write_csv, "parquet": write_parquet}
+_OF_THE_GRAPH = {"graphml": write_graphml, "jsonld": write_jsonld}
+
+
+def export(arguments: Namespace) -> None:
+    tables, kind, out = Tables(absolute(arguments.tables)), arguments.format, arguments.out
+    check_format(tables.folder, must_exist=True)
+    if kind not in _OF_A_TABLE:
+        check_graph(tables.folder)
+        if arguments.table:
+            raise UsageError(f"--table: goes with csv and parquet only; {kind} holds the whole graph")
+    elif (arguments.table or "people") not in table_names():
+        raise UsageError(f"{arguments.table}: no such table; there are {', '.join(table_names())}")
+    if out.exists() and out.is_dir() != (kind == "neo4j"):
+        raise UsageError(f"{out}: {kind} needs {'a folder' if kind == 'neo4j' else 'the name of a file'}")
+
+    folder = out if kind == "neo4j" else out.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    # An export that fails leaves the last one as it was.
+    with tempfile.TemporaryDirectory(dir=folder) as unfinished:
+        if kind == "neo4j":
+            write_neo4j(tables, Path(unfinished))
+        elif kind in _OF_A_TABLE:
+            _OF_A_TABLE[kind](tables, arguments.table or "people", Path(unfinished, out.name))
+        else:
+            _OF_THE_GRAPH[kind](tables, Path(unfinished, out.name))
+        for file in Path(unfinished).iterdir():
+            file.replace(folder / file.name)
+    print(f"export: wrote {out}")

@@ -1,0 +1,25 @@
+"""What can be learned from one page alone. Its text is not needed after this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from namerec_core.people.citations import Citation, find_citations
+from namerec_core.people.owners import Claim, affiliation_of, claim_of, orcids_of
+from namerec_core.people.page import Mention, ReadPage
+
+
+class PageFacts(NamedTuple):
+    doc_id: str
+    url: str
+    mentions: Sequence[Mention]
+    citations: Sequence[Citation]
+    claim: Claim
+    orcids: dict[Mention, str]
+    affiliation: str | None
+
+
+def facts_of(page: ReadPage) -> PageFacts:
+    citations = find_citations(page)
+    claim = claim_of(page, citations)
+    affiliation = affiliation_of(page) if claim.owner else None
+    return PageFacts(page.doc_id, page.url, page.mentions, citations, claim, orcids_of(page, claim), affiliation)

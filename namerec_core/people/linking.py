@@ -1,0 +1,132 @@
+"""Matches the people of a user's knowledge base with ours. It does not guess."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from namerec_core.errors import UsageError
+from namerec_core.names.tokens import is_han
+from namerec_core.people.identity import institution_words
+from namerec_core.people.person_name import ANY_ORDER, PersonName, compatible, person_name
+from namerec_core.people.sites import page_address, site_of
+from namerec_core.spreadsheets import read_rows
+
+_SYNONYMS = {
+    **dict.fromkeys(("externalid", "personid", "identifier"), "id"),
+    **dict.fromkeys(("fullname", "displayname"), "name"),
+    **dict.fromkeys(("homepageurl", "url", "website", "webpage"), "homepage"),
+    **dict.fromkeys(("institution", "organisation", "organization"), "affiliation"),
+    "orcidid": "orcid",
+}
+_ORCID = re.compile(r"(?i)(?:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])/?")
+_HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
+_SCORES = {"orcid": 1.0, "homepage": 0.98, "affiliation": 0.9, "rare name": 0.8, "common name": 0.5}
+MAX_CANDIDATES = 10
+
+
+class Entry(NamedTuple):
+    """A person, of ours or of the user's."""
+
+    id: str
+    name: PersonName
+    orcid: str | None
+    sites: Sequence[str]
+    affiliations: Sequence[str]
+    has_namesake: bool = False
+    """In the user's file."""
+
+    def keys(self) -> Iterator[str]:
+        """Two entries are compared only if they share one of these."""
+        name = self.name
+        yield from filter(None, [self.orcid, *self.sites])
+        if name.has_full_given and name.is_whole:
+            yield name.block(ANY_ORDER)
+            yield from (
+                " ".join(sorted((name.given[0], word))) for word in name.given[1:] + name.family if len(word) > 1
+            )
+        yield from (f"{name.block(0)} {word}" for one in self.affiliations for word in institution_words(one))
+
+
+class Match(NamedTuple):
+    person_id: str | None
+    score: float
+    evidence: str
+    candidates: Sequence[str] | None = None
+
+
+def read_known(path: Path) -> list[Entry]:
+    entries: dict[str, Entry] = {}
+    for line, row in read_rows(path, ("id", "name"), ("homepage", "orcid", "affiliation"), _SYNONYMS):
+        orcid = _ORCID.fullmatch(row["orcid"])
+        if row["orcid"] and not orcid:
+            raise UsageError(f"{path}, line {line}: {row['orcid']!r} is no ORCID; one looks like 0000-0002-1825-0097")
+        homepage = row["homepage"] if "://" in row["homepage"] else f"https://{row['homepage']}"
+        entry = Entry(
+            row["id"],
+            typed_name(row["name"]),
+            "-".join(orcid.groups()).upper() if orcid else None,
+            sorted({page_address(homepage), site_of(homepage).lower()} - {""}),
+            list(filter(None, [row["affiliation"]])),
+        )
+        if entries.setdefault(entry.id, entry) != entry:
+            raise UsageError(f"{path}, line {line}: the id {entry.id} is there twice, with different details")
+    bearers = Counter(entry.name.block(ANY_ORDER) for entry in entries.values())
+    return [entry._replace(has_namesake=bearers[entry.name.block(ANY_ORDER)] > 1) for entry in entries.values()]
+
+
+def typed_name(text: str) -> PersonName:
+    text = _HONORIFIC.sub("", text).strip(" ,")
+    family, comma, given = text.partition(",")
+    if comma:
+        return person_name(given.strip(), None, family)
+    if text and is_han(text) and " " not in text:
+        return person_name(text[1:], None, text[0])
+    given, _, family = text.rpartition(" ")
+    if is_han(text or " ") or (re.fullmatch(r"(?:[A-Z]\.?){1,2}", family) and not given.isupper()):
+        given, family = family, given
+    return person_name(re.sub(r" [a-z]+\b", "", given) if not text.islower() else given, None, family)
+
+
+def match(known: Entry, people: Sequence[Entry]) -> Match | None:
+    """None if nobody fits."""
+    found = {person.id: kind for person in people if (kind := _evidence(known, person))}
+    if not found:
+        return None
+    best = max(found.values(), key=_SCORES.__getitem__)
+    ids = sorted(person for person, kind in found.items() if kind == best)
+    if len(ids) > 1:
+        return Match(None, 0, f"ambiguous: several people have this {best}", ids[:MAX_CANDIDATES])
+    if best.endswith("name") and known.has_namesake:
+        return Match(None, 0, "ambiguous: the file has this name more than once", ids)
+    [person] = (person for person in people if person.id == ids[0])
+    if best == "common name" and _is_elsewhere(known, person):
+        return Match(None, 0, "ambiguous: a common name, with another homepage or affiliation", ids)
+    return Match(ids[0], _SCORES[best], best if best == "orcid" or best.endswith("name") else f"{best} and name")
+
+
+def _evidence(known: Entry, person: Entry) -> str | None:
+    if known.orcid and person.orcid:
+        return "orcid" if known.orcid == person.orcid else None
+    if not (known.name.is_whole and person.name.is_whole):
+        return None
+    same_site = not set(known.sites).isdisjoint(person.sites)
+    if same_site and not set(known.name.family).isdisjoint(person.name.family + person.name.given):
+        return "homepage"
+    if not compatible(known.name, person.name):
+        return None
+    if any(_same_institution(a, b) for a in known.affiliations for b in person.affiliations):
+        return "affiliation"
+    if not (known.name.has_full_given and person.name.has_full_given):
+        return None
+    return "rare name" if known.name.is_rare else "common name"
+
+
+def _same_institution(a: str, b: str) -> bool:
+    short, long = sorted((institution_words(a), institution_words(b)), key=len)
+    return bool(short) and short <= long
+
+
+def _is_elsewhere(known: Entry, person: Entry) -> bool:
+    return bool((known.sites and person.sites) or (known.affiliations and person.affiliations))

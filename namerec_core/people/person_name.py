@@ -1,0 +1,123 @@
+"""A name folded for comparison, and whether two such names can be one person's."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from namerec_core.names.name import fold
+from namerec_core.names.tokens import is_han
+
+_LISTS = tomllib.loads(Path(__file__).with_name("common_names.toml").read_text("utf-8"))
+_CROWDED, _GIVEN = frozenset(_LISTS["crowded"].split()), frozenset(_LISTS["given"].split())
+_SURNAMES = _CROWDED | frozenset(_LISTS["surnames"].split())
+_PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
+_LETTERS = re.compile(r"[^\W\d_]+")
+_UMLAUT = re.compile("(?<=[aou])e")
+
+
+class PersonName(NamedTuple):
+    given: tuple[str, ...]
+    """First and middle names. An initial is one letter, and a hyphenated name has its halves apart."""
+    family: tuple[str, ...]
+    """Without particles."""
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.given and self.family)
+
+    @property
+    def has_full_given(self) -> bool:
+        return any(len(word) > 1 or is_han(word) for word in self.given)
+
+    @property
+    def has_common_surname(self) -> bool:
+        return all(word in _SURNAMES or len(word) < 3 for word in self.family)
+
+    @property
+    def has_crowded_surname(self) -> bool:
+        return all(word in _CROWDED or len(word) < 3 for word in self.family)
+
+    @property
+    def is_rare(self) -> bool:
+        """Whether two people are unlikely to share this name."""
+        if not (self.is_whole and len(self.given[0]) > 1):
+            return False
+        has_middle_name = len(self.given) > 1 and self.given[0] in _GIVEN
+        return (
+            not self.has_common_surname or has_middle_name or not (self.has_crowded_surname or self.given[0] in _GIVEN)
+        )
+
+    @property
+    def fullness(self) -> tuple[bool, int, "PersonName"]:
+        """Sorts by how much a name tells."""
+        return self.is_whole, sum(map(len, self.given + self.family)), self
+
+    def block(self, way: int) -> str:
+        """Compatible names share a block in at least one of `N_BLOCKINGS` ways, but for rare mixtures of them."""
+        if way == ANY_ORDER:
+            return " ".join(sorted(map(_plain, ("".join(self.given), "".join(self.family)))))
+        surname = (self.family[-1], self.family[0])[way] if self.family else ""
+        return f"{_plain(surname)} {''.join(self.given)[:1]}"
+
+
+N_BLOCKINGS, ANY_ORDER = 3, 2
+
+
+@lru_cache(maxsize=100_000)
+def person_name(first: str | None, middle: str | None, last: str | None) -> PersonName:
+    given = [word for part in (first, middle) for word in _words(part, split_capitals=True)]
+    family = _words(last)
+    return PersonName(tuple(given), tuple([word for word in family if word not in _PARTICLES] or family[-1:]))
+
+
+def _words(text: str | None, *, split_capitals: bool = False) -> list[str]:
+    if text and split_capitals and text.isupper() and len(text) == 2 and text.isalpha():
+        text = " ".join(text)
+    return _LETTERS.findall(fold(text or "").replace("'", ""))
+
+
+def _plain(word: str) -> str:
+    """Müller, Muller and Mueller."""
+    return _UMLAUT.sub("", word)
+
+
+@lru_cache(maxsize=200_000)
+def compatible(a: PersonName, b: PersonName) -> bool:
+    """Whether nothing in two whole names tells them apart. This is not transitive: J. Doe fits Jane and John."""
+    if _same_family(a.family, b.family) and _same_given(a.given, b.given):
+        return True
+    if a.has_full_given and b.has_full_given and a.block(ANY_ORDER) == b.block(ANY_ORDER):
+        return True
+    # The first half of a double surname is easily taken for a middle name.
+    return any(
+        len(x.given) > 1 and len(x.given[-1]) > 2 and x.given[-1] == y.family[0] and _same_given(x.given[:-1], y.given)
+        for x, y in ((a, b), (b, a))
+    )
+
+
+def all_compatible(some: Iterable[PersonName], others: Iterable[PersonName]) -> bool:
+    others = list(others)
+    return all(compatible(a, b) or _halves_of_one(a, b, [*some, *others]) for a in some for b in others)
+
+
+def _halves_of_one(a: PersonName, b: PersonName, names: list[PersonName]) -> bool:
+    """ "Ana García" and "Ana López" are one person where "Ana García López" is known too."""
+    return _same_given(a.given, b.given) and any(set(a.family + b.family) <= set(x.given + x.family) for x in names)
+
+
+def _same_family(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    short, long = sorted((tuple(map(_plain, a)), tuple(map(_plain, b))), key=len)
+    return "".join(short) == "".join(long) or short in (long[: len(short)], long[-len(short) :])
+
+
+def _same_given(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    if "".join(a) == "".join(b):
+        return True
+    short, long = sorted((a, b), key=len)
+    # "Xiao Wang" is not "Xiao Ming Wang", though "John Doe" may be "John Paul Doe".
+    if len(short) < len(long) and all(1 < len(word) < 6 and word not in _GIVEN for word in long[:2] + short):
+        return False
+    return all(x == y or (x[0] == y[0] and 1 in (len(x), len(y)) and not is_han(x)) for x, y in zip(a, b, strict=False))

@@ -1,0 +1,1 @@
+"""The graph stage: `pages` and `mentions` -> owners, people, works and collaborations."""

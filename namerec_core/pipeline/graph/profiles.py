@@ -1,0 +1,75 @@
+"""Identity across sites.
+
+A name falls into several blocks, one for each way of blocking. The ways take turns, each on the
+profiles that the one before has merged. So a profile is in one block at a time, every rule sees all
+of it, and no search for connected components is needed.
+"""
+
+import pickle
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from namerec_core.people.corrections import Corrections
+from namerec_core.people.display import describe
+from namerec_core.people.identity import resolve
+from namerec_core.people.person_name import N_BLOCKINGS
+from namerec_core.people.profile import Profile
+from namerec_core.pipeline.frames import Row, map_groups, map_rows
+from namerec_core.pipeline.schemas import ddl, struct
+from namerec_core.pipeline.scratch import Scratch
+
+_BLOCKS = [f"block_{way}" for way in range(N_BLOCKINGS)]
+PROFILES = ", ".join([*(f"{block} string" for block in _BLOCKS), "is_corrected boolean", "profile binary"])
+
+
+def profile_row(profile: Profile, corrected: Container[str]) -> Row:
+    name = profile.name
+    return {block: name.block(way) if profile.names else profile.seed for way, block in enumerate(_BLOCKS)} | {
+        "is_corrected": any(key in corrected for key in profile.members),
+        "profile": pickle.dumps(profile),
+    }
+
+
+def resolve_across_sites(profiles: DataFrame, corrections: Corrections, scratch: Scratch) -> DataFrame:
+    merged = partial(_merged, corrected=corrections.same)
+    first, *later = _BLOCKS
+    profiles = scratch.keep(first, merged(profiles.select(struct(PROFILES).names), first, resolve))
+    for block in later:
+        # Only a block that mixes blocks of the first way has anything new to compare.
+        mixed = profiles.groupBy(block).agg((F.min(first) != F.max(first)).alias("is_mixed")).where("is_mixed")
+        if not (mixed := scratch.keep(f"mixed_{block}", mixed)).isEmpty():
+            changed = scratch.keep(block, merged(profiles.join(mixed, block, "left_semi"), block, resolve))
+            profiles = profiles.join(mixed, block, "left_anti").unionByName(changed)
+    if not corrections.same:
+        return profiles
+    corrected = merged(profiles.where("is_corrected"), "is_corrected", corrections.apply)
+    return profiles.where("not is_corrected").unionByName(corrected)
+
+
+def _merged(
+    profiles: DataFrame, block: str, rule: Callable[[Sequence[Profile]], list[Profile]], *, corrected: Container[str]
+) -> DataFrame:
+    def apply(_: object, rows: Sequence[Row]) -> Iterator[Row]:
+        if len(rows) == 1 and not rows[0]["is_corrected"]:
+            return iter(rows)
+        return (profile_row(profile, corrected) for profile in rule([pickle.loads(row["profile"]) for row in rows]))
+
+    return map_groups(profiles, block, apply, PROFILES)
+
+
+def described(profiles: DataFrame) -> DataFrame:
+    """For each person a row with the columns of `people`, and for each of their spelling keys a row with a `key`."""
+
+    def rows_of(rows: Iterator[Row]) -> Iterator[Row]:
+        for row in rows:
+            profile: Profile = pickle.loads(row["profile"])
+            cluster = {"cluster": min(profile.members)}
+            yield cluster | describe(profile)
+            for key, (reason, evidence) in profile.members.items():
+                yield cluster | {"key": key, "reason": reason, "evidence": evidence}
+
+    columns = f"cluster string, key string, reason string, evidence string, {ddl('people')}"
+    return map_rows(profiles.select("profile"), rows_of, columns)

@@ -1,0 +1,110 @@
+"""Builds the graph afresh whenever pages, mentions or corrections have changed. Only the ids carry over."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from namerec_core.people.corrections import Correction, Corrections
+from namerec_core.pipeline.graph import ids, links, local, profiles, works
+from namerec_core.pipeline.runs import Counts, recorded
+from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.table_format import BUILDING, graph_state, mark_graph
+from namerec_core.pipeline.worker_models import ship_model
+from namerec_core.settings import Settings
+
+GRAPH_VERSION = 1
+"""Raise this when the same mentions would give another graph: it is then built again."""
+
+
+def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequence[Correction] | None = None) -> Counts:
+    """Without `new_corrections`, those last given hold."""
+    with recorded(store, run_id, "graph", settings) as counts:
+        stored = {Correction(*row) for row in store.read("corrections").collect()}
+        if new_corrections is not None and set(new_corrections) != stored:
+            stored = set(new_corrections)
+            store.overwrite("corrections", store.rows("corrections", (one._asdict() for one in stored)))
+        pages = store.read("pages")
+        inputs = (
+            pages.select("doc_id", "url", "content_hash"),
+            store.read("extractions").drop("run_id"),
+            store.read("corrections"),
+        )
+        state = f"{GRAPH_VERSION} {_checksum(*inputs)}"
+        if graph_state(store.folder) == state:
+            counts.pages_unchanged = pages.count()
+        else:
+            mark_graph(store.folder, BUILDING)
+            _build(store, Corrections(sorted(stored)))
+            mark_graph(store.folder, state)
+            counts.pages_processed = pages.count()
+    return counts
+
+
+def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
+    """The URLs and names in the corrections that are no mention."""
+    corrections = (Correction(*row) for row in store.read("corrections").collect())
+    named = {key: place for one in corrections for key, place in zip(one.keys, (one[1:3], one[3:5]), strict=True)}
+    if not named:
+        return []
+    keys = store.rows("person_keys", ({"key": key} for key in named))
+    return sorted(named[row.key] for row in keys.join(store.read("person_keys"), "key", "left_anti").collect())
+
+
+def _build(store: Store, corrections: Corrections) -> None:
+    scratch = store.scratch.below("graph")
+    facts = local.page_facts(store.read("pages"), store.read("mentions"), ship_model(store.spark, Settings()))
+    found = scratch.keep("findings", local.site_findings(facts, corrections.rivals))
+
+    def findings(row: str, *columns: str) -> DataFrame:
+        return found.where(F.col("row") == row).select(*columns)
+
+    resolved = profiles.resolve_across_sites(findings("profile", "*"), corrections, scratch)
+    described = scratch.keep("described", profiles.described(resolved))
+    people = described.where(F.col("key").isNull())
+    mentions = findings("mention", "mention_id", "key")
+    members = scratch.keep("members", _members(described, mentions))
+
+    previous = store.read("person_keys")
+    inherited = scratch.keep("inherited", ids.inheritance(members, previous))
+    person_ids = scratch.keep("ids", ids.assign_ids(people.select("cluster"), inherited, _checksum(previous)))
+    keys = scratch.keep("keys", members.join(person_ids, "cluster"))
+    person_keys = keys.select("key", "person_id")
+
+    listings = works.with_one_title_a_doi(findings("listing", "doc_id", "title_key", "doi", "listing"))
+    all_works = scratch.keep("works", works.works_of(listings))
+    authorships = scratch.keep("authorships", works.authorships_of(all_works, person_keys))
+
+    # `person_keys` comes last: until it has changed, a run that follows a kill gives the same ids.
+    store.overwrite("person_redirects", ids.redirects(store.read("person_redirects"), inherited, person_ids))
+    tables = {
+        "page_owners": findings("owner", "doc_id", "site", "kind", "key").join(person_keys, "key", "left"),
+        "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
+        "person_mentions": mentions.join(keys, "key"),
+        "works": all_works,
+        "authorships": authorships,
+        "collaborations": works.collaborations_of(authorships),
+        "person_links": links.redirected(store.read("person_links"), store.read("person_redirects"), person_ids),
+    }
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(store.overwrite, tables, tables.values()))
+    store.overwrite("person_keys", person_keys)
+    scratch.clear()
+
+
+def _members(described: DataFrame, mentions: DataFrame) -> DataFrame:
+    """Each spelling key with its cluster, its reason, and as `weight` its number of mentions."""
+    members = described.where(F.col("key").isNotNull()).select("cluster", "key", "reason", "evidence")
+    return members.join(mentions.groupBy("key").agg(F.count("*").alias("weight")), "key", "left").fillna({"weight": 0})
+
+
+def _counted(people: DataFrame, keys: DataFrame, authorships: DataFrame) -> DataFrame:
+    n_mentions = keys.groupBy("person_id").agg(F.sum("weight").alias("n_mentions"))
+    n_works = authorships.where(F.col("role") == "author").groupBy("person_id").agg(F.count("*").alias("n_works"))
+    counted = people.drop("n_mentions", "n_works").join(n_mentions, "person_id").join(n_works, "person_id", "left")
+    return counted.fillna({"n_works": 0})
+
+
+def _checksum(*tables: DataFrame) -> str:
+    return " ".join(str(table.agg(F.bit_xor(F.xxhash64(*table.columns))).collect()[0][0]) for table in tables)

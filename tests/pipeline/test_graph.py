@@ -1,0 +1,134 @@
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from chispa import assert_df_equality
+
+from namerec_core.cli.main import main
+from namerec_core.pipeline.graph import ids
+from tests.support.crawls import write
+from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAPER, STAFF, WANG, write_homepages
+from tests.support.tables import rows
+
+
+def who(tables):
+    """(url, name) -> person_id"""
+    people = {row["mention_id"]: row["person_id"] for row in rows(tables, "person_mentions")}
+    return {(row["url"], row["text"]): people.get(row["mention_id"]) for row in rows(tables, "mentions")}
+
+
+def names(tables):
+    return {person["person_id"]: person["display_name"] for person in rows(tables, "people")}
+
+
+def test_pages_have_their_sites_owners(graph_tables):
+    urls, name = {page["doc_id"]: page["url"] for page in rows(graph_tables, "pages")}, names(graph_tables)
+    found = {
+        urls[x["doc_id"]]: (x["site"], x["kind"], name.get(x["person_id"])) for x in rows(graph_tables, "page_owners")
+    }
+    okafor = ("example.edu/~okafor", "personal", found[OKAFOR][2])
+    assert okafor[2].startswith("Adaeze")
+    assert found == {
+        OKAFOR: okafor,
+        OKAFOR.replace("index", "publications"): okafor,
+        NOVAK: ("example.edu/~novak", "personal", "Peter Novak"),
+        WANG: ("example.edu/~wang", "personal", "Wei Wang"),
+        STAFF: ("example.edu", "directory", None),
+    }
+
+
+def test_one_paper_in_three_styles_is_one_work_and_a_longer_title_another(graph_tables):
+    found = {
+        x["title"]: (x["year"], x["doi"], x["n_authors"], len(x["citations"])) for x in rows(graph_tables, "works")
+    }
+    assert found == {
+        PAPER: (2020, "10.1000/heat", 3, 3),
+        f"{PAPER} revisited": (2022, None, 2, 1),
+        FORMULA: (2021, None, 2, 1),
+        "A survey of everything in the sky": (2023, None, 61, 1),
+    }
+
+
+def test_edges_leave_out_editors_and_works_of_too_many_authors(graph_tables):
+    last = {person["person_id"]: person["last_name"].split()[-1] for person in rows(graph_tables, "people")}
+    edges = {
+        frozenset((last[x["person_a"]], last[x["person_b"]])): (
+            x["n_works"],
+            x["weight"],
+            x["first_year"],
+            x["last_year"],
+        )
+        for x in rows(graph_tables, "collaborations")
+    }
+    assert edges.pop(frozenset(("Okafor", "Novak"))) == (2, 1.5, 2020, 2022)
+    assert sorted(edges.values()) == [(1, 0.5, 2020, 2020)] * 2 + [(1, 1.0, 2021, 2021)]
+    assert [last[x["person_id"]] for x in rows(graph_tables, "authorships") if x["role"] == "editor"] == ["Keller"]
+
+
+def test_people_are_joined_across_sites_on_evidence_alone(graph_tables):
+    person = who(graph_tables)
+    [okafor] = (one for one in rows(graph_tables, "people") if one["last_name"] == "Okafor")
+    assert (okafor["homepage_url"], okafor["orcid"]) == (OKAFOR, "0000-0002-1825-0097")
+    assert (okafor["n_mentions"], okafor["n_pages"], okafor["n_works"]) == (6, 5, 3)
+    assert person[WANG, "Wei Wang"] == person[NOVAK, "Wei Wang"] != person[STAFF, "Wei Wang"]
+    reasons = {
+        row["reason"] for row in rows(graph_tables, "person_mentions") if row["person_id"] == okafor["person_id"]
+    }
+    assert reasons == {"same_site", "shared_work", "rare_name"}
+
+
+@pytest.fixture(scope="module")
+def corrected(graph_tables, tmp_path_factory):
+    """The tables after `link`, then corrections, then a run on a changed crawl that does not give them again."""
+    folder = tmp_path_factory.mktemp("corrected")
+    tables, crawl = shutil.copytree(graph_tables, folder / "tables"), write_homepages(folder / "crawl")
+    known = f"id,name,homepage\nw,Wei Wang,{WANG}\nx,Wei Wang,\nt,Laura Tanaka,\nnobody,Rob Roe,\n"
+    assert main(["link", str(tables), str(write(folder / "known.csv", known))]) == 0
+    links = rows(tables, "person_links")
+    fixes = (
+        f"relation,url_a,name_a,url_b,name_b\nsame,{STAFF},Wei Wang,{WANG},Wei Wang\n"
+        f"same,{STAFF},Laura Tanaka,{NOVAK},Peter Novak\ndifferent,{STAFF},Adaeze N. Okafor,{OKAFOR},Adaeze Okafor\n"
+    )
+    assert main(["graph", str(tables), "--corrections", str(write(folder / "fixes.csv", fixes))]) == 0
+    before = who(tables)
+    for page in crawl.rglob("*.html"):
+        write(page, page.read_text() + "<p>Last changed on Monday.")
+    write(crawl / "example.edu/~silva/index.html", "<h1>Sofia Silva</h1>")
+    assert main(["run", str(crawl), "--out", str(tables)]) == 0
+    return SimpleNamespace(tables=tables, links=links, before=before)
+
+
+def test_link_matches_on_evidence_and_says_what_is_ambiguous(graph_tables, corrected):
+    person, links = who(graph_tables), {link["external_id"]: link for link in corrected.links}
+    assert {key: link["person_id"] for key, link in links.items()} == {
+        "w": person[WANG, "Wei Wang"],
+        "x": None,
+        "t": person[STAFF, "Laura Tanaka"],
+    }
+    assert set(links["x"]["candidates"]) == {person[WANG, "Wei Wang"], person[STAFF, "Wei Wang"]}
+
+
+def test_corrections_are_obeyed_and_the_larger_part_keeps_the_id(graph_tables, corrected):
+    old, new = who(graph_tables), corrected.before
+    assert new[STAFF, "Wei Wang"] == new[WANG, "Wei Wang"] == old[WANG, "Wei Wang"]
+    assert new[NOVAK, "Adaeze Okafor"] == old[NOVAK, "Adaeze Okafor"]
+    assert new[STAFF, "Adaeze N. Okafor"] not in old.values()
+
+
+def test_ids_corrections_redirects_and_links_outlive_changed_pages(graph_tables, corrected):
+    old, now = who(graph_tables), who(corrected.tables)
+    assert corrected.before.items() < now.items()
+    assert {row["old_id"]: row["person_id"] for row in rows(corrected.tables, "person_redirects")} == {
+        old[STAFF, "Wei Wang"]: now[WANG, "Wei Wang"],
+        old[STAFF, "Laura Tanaka"]: now[NOVAK, "Peter Novak"],
+    }
+    links = {link["external_id"]: link["person_id"] for link in rows(corrected.tables, "person_links")}
+    assert links["t"] == now[NOVAK, "Peter Novak"]
+
+
+def test_a_redirect_follows_a_second_merge_and_never_starts_from_a_living_id(spark):
+    earlier = spark.createDataFrame([("a", "b"), ("c", "b"), ("x", "gone")], "old_id string, person_id string")
+    inherited = spark.createDataFrame([("b", "k"), ("c", "k")], "old_id string, cluster string")
+    now = spark.createDataFrame([("k", "c")], "cluster string, person_id string")
+    expected = spark.createDataFrame([("a", "c"), ("b", "c")], earlier.schema)
+    assert_df_equality(ids.redirects(earlier, inherited, now), expected, ignore_row_order=True)
