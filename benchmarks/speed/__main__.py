@@ -16,35 +16,51 @@ import time
 from pathlib import Path
 from typing import Any
 
+from namerec_core.batching import batched
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.metrics import tally_pages
 
 SYSTEMS = {
-    "spacy": "spaCy en_core_web_lg",
     "bert": "dslim/bert-base-NER",
-    "ada-isbert": "`ada-isbert`",
-    "ada-isbert:auto:512": "`ada-isbert --batch-tokens 512`",
-    "ada-isbert:float32": "`ada-isbert --precision float32`",
     "isbert": "`isbert`",
+    "ada-isbert:float32": "`ada-isbert --precision float32`",
+    "ada-isbert:auto:512": "`ada-isbert --batch-tokens 512`",
+    "ada-isbert": "`ada-isbert`",
+    "spacy": "spaCy en_core_web_lg",
     "cognn": "`cognn`",
 }
+_CHARACTERS_A_TURN = 50_000
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
 
 
-def compete(system: str, python: str, job: dict[str, list[str]]) -> dict[str, Any]:
-    core = min(os.sched_getaffinity(0))
-    done = subprocess.run(
-        [python, Path(__file__).with_name("contestant.py"), system],
-        input=json.dumps(job).encode(),
-        stdout=subprocess.PIPE,
-        env=os.environ | _ONE_THREAD,
-        preexec_fn=lambda: os.sched_setaffinity(0, {core}),
-        check=True,
-    )
-    return json.loads(done.stdout)
+class Contestant:
+    def __init__(self, system: str, python: str, trial: list[str]) -> None:
+        core = min(os.sched_getaffinity(0))
+        self._process = subprocess.Popen(
+            [python, Path(__file__).with_name("contestant.py"), system],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD,
+            preexec_fn=lambda: os.sched_setaffinity(0, {core}),
+            text=True,
+        )
+        self.batch = self._ask(trial)["batch"]
+        self.seconds, self.peak_mb, self.found = 0.0, 0.0, []
+
+    def read(self, texts: list[str]) -> None:
+        result = self._ask(texts)
+        self.seconds, self.peak_mb = self.seconds + result["seconds"], result["peak_mb"]
+        self.found += result["found"]
+
+    def _ask(self, texts: list[str]) -> dict[str, Any]:
+        print(json.dumps(texts), file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
+
+    def stop(self) -> None:
+        self._process.communicate()
 
 
 def name_f1(pages: list[LabelledText], found: list[Any]) -> float:
@@ -74,17 +90,23 @@ def main() -> int:
     parser.add_argument("--spacy-python", default=sys.executable, metavar="PYTHON")
     arguments = parser.parse_args()
     pages = read_labelled(arguments.pages)
-    job = {"texts": [page.text for page in pages], "trial": [page.text for page in read_labelled(arguments.trial)[:40]]}
-    n_characters = sum(map(len, job["texts"]))
+    trial = [page.text[:3000] for page in read_labelled(arguments.trial)[:20]]
+    n_characters = sum(len(page.text) for page in pages)
+    pythons = dict.fromkeys(SYSTEMS, sys.executable) | {"spacy": arguments.spacy_python}
+    contestants = {system: Contestant(system, python, trial) for system, python in pythons.items()}
+    # They take turns, so that a machine whose speed drifts treats all alike.
+    for part in batched((page.text for page in pages), len, _CHARACTERS_A_TURN):
+        for contestant in contestants.values():
+            contestant.read(part)
 
     print(f"{len(pages)} pages, {n_characters:,} characters\n")
     print("| System | Characters a second | Peak MB | Name F1 |\n|---|---|---|---|")
     rates, found = {}, {}
-    for system, title in SYSTEMS.items():
-        result = compete(system, arguments.spacy_python if system == "spacy" else sys.executable, job)
-        rates[system], found[system] = n_characters / result["seconds"], result["found"]
-        title += f", batches of {result['batch']}" * (system in ("spacy", "bert"))
-        print(f"| {title} | {rates[system]:,.0f} | {result['peak_mb']:,.0f} | {name_f1(pages, found[system]):.2f} |")
+    for system, one in contestants.items():
+        one.stop()
+        rates[system], found[system] = n_characters / one.seconds, one.found
+        title = SYSTEMS[system] + f", batches of {one.batch}" * (system in ("spacy", "bert"))
+        print(f"| {title} | {rates[system]:,.0f} | {one.peak_mb:,.0f} | {name_f1(pages, one.found):.2f} |")
 
     exact = found["ada-isbert:float32"]
     at_least = {

@@ -1,4 +1,4 @@
-"""Times one system, in a process of its own: `python contestant.py SYSTEM < job.json > result.json`.
+"""Times one system, in a process of its own. Each line of input is a list of texts, and gets a line of result.
 
 spaCy may live in another environment, so nothing but the standard library is imported up here.
 """
@@ -62,15 +62,18 @@ def timed(tag: Tag, texts: Sequence[str]) -> tuple[float, Found]:
 
 
 def main(system: str) -> None:
-    job, peers = json.load(sys.stdin), {"spacy": spacy_lg, "bert": bert_base}
+    peers = {"spacy": spacy_lg, "bert": bert_base}
     by_batch_size = peers[system]() if system in peers else namerec(*system.split(":"))
     # Other pages than the timed ones warm the system up and choose its batch size, so no cache knows those.
-    trial = job["trial"][:: 10 if system == "bert" else 1]
+    trial = json.loads(input())
+    trial = [text[:1000] for text in trial[:6]] if system == "bert" else trial
     next(iter(by_batch_size.values()))(trial[:1] if system == "bert" else trial)
     best = min(by_batch_size, key=lambda size: timed(by_batch_size[size], trial)[0])
-    seconds, found = timed(by_batch_size[best], job["texts"])
-    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-    json.dump({"seconds": seconds, "found": found, "peak_mb": peak_mb, "batch": best}, sys.stdout)
+    print(json.dumps({"batch": best}), flush=True)
+    for line in sys.stdin:
+        seconds, found = timed(by_batch_size[best], json.loads(line))
+        peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+        print(json.dumps({"seconds": seconds, "found": found, "peak_mb": peak_mb}), flush=True)
 
 
 if __name__ == "__main__":

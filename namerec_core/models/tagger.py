@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from namerec_core.models.inputs import Passage, Vocabulary
+from namerec_core.models.packed import pack_linears
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
 
@@ -47,6 +48,8 @@ class Tagger(nn.Module, ABC):
         for name, weight in self.named_parameters():
             is_output = not {"output", "crf"}.isdisjoint(name.split("."))
             weight.data = weight.data if is_output else weight.data.to(dtype)
+        if device.type == "cpu":
+            pack_linears(self, dtype)
         return self.to(device).eval()
 
     @property

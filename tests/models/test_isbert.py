@@ -74,7 +74,7 @@ def test_most_pieces_win_and_a_tie_goes_to_the_more_probable_class():
 
 def test_ada_isbert_overlaps_longer_pages_more_and_isbert_always_by_half():
     adaptive, fixed = (IsBERTConfig(**find_bundles(model)[0].settings) for model in ("ada-isbert", "isbert"))
-    lengths = [50, 300, 3_000, 10_000, 50_000, 200_000]
+    lengths = [50, 300, 20_000, 50_000, 100_000, 200_000]
     assert [adaptive.overlap_for(length) for length in lengths] == [0, 12, 25, 38, 50, 63]
     assert {fixed.overlap_for(length) for length in lengths} == {63}
     assert adaptive.n_hops >= 1

@@ -19,7 +19,7 @@ class IsBERTConfig:
     """In word pieces, with the leading [CLS] or $$."""
     overlap: float | None = None
     """The ratio that neighbouring chunks share. None picks it by length: Ada-IsBERT."""
-    overlap_thresholds: tuple[int, ...] = (127, 512, 4096, 16384, 65536)
+    overlap_thresholds: tuple[int, ...] = (127, 16_384, 32_768, 65_536, 131_072)
     """The overlap grows from 0 to 0.5 in equal steps as a page gets longer than each of these."""
     dropout: float = 0.0
 

@@ -11,6 +11,7 @@ from torch.nn import functional
 from namerec_core.models.isbert.config import IsBERTConfig
 
 _NORM_EPSILON = 1e-12
+_CHUNKS_IN_CACHE = 6
 
 
 class Layer(nn.Module):
@@ -29,18 +30,23 @@ class Layer(nn.Module):
     def forward(self, states: Tensor, filled: Tensor) -> Tensor:
         """(chunks, size, width) -> the same."""
         heads = self.query_key_value(states).unflatten(-1, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = self.attended(_attend(*heads, filled=filled).transpose(1, 2).flatten(2))
+        attended = self.attended(_attend(heads, filled).transpose(1, 2).flatten(2))
         states = self.attention_norm(states + self.dropout(attended))
         output: Tensor = self.output_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
         return output
 
 
-def _attend(query: Tensor, key: Tensor, value: Tensor, *, filled: Tensor) -> Tensor:
-    """Each is (chunks, heads, size, head width)."""
-    mask = torch.zeros_like(filled, dtype=query.dtype).masked_fill_(~filled, -torch.inf)[:, None, None]
-    if query.is_cpu and query.dtype == torch.bfloat16:  # here the fused kernel is the slower one
-        return ((query * query.shape[-1] ** -0.5) @ key.mT).add_(mask).softmax(-1) @ value
-    return functional.scaled_dot_product_attention(query, key, value, mask)
+def _attend(heads: Tensor, filled: Tensor) -> Tensor:
+    """Queries, keys and values, (3, chunks, heads, size, head width) -> (chunks, heads, size, head width)."""
+    if not (heads.is_cpu and heads.dtype == torch.bfloat16):
+        query, key, value = heads
+        return functional.scaled_dot_product_attention(query, key, value, filled[:, None, None])
+    # Here the fused kernel is the slower one, and a softmax is faster down columns than along rows.
+    query, key, value = heads.contiguous()
+    scores = key @ (query * query.shape[-1] ** -0.5).mT
+    if not filled.all():
+        scores += torch.zeros_like(filled, dtype=scores.dtype).masked_fill_(~filled, -torch.inf)[:, None, :, None]
+    return scores.softmax(-2).mT @ value
 
 
 class Encoder(nn.Module):
@@ -55,6 +61,8 @@ class Encoder(nn.Module):
 
     def lower(self, vectors: Tensor, filled: Tensor) -> Tensor:
         """Add positions to (chunks, size, width) and run the layers that are not repeated."""
+        if vectors.is_cpu and not self.training and len(vectors) > _CHUNKS_IN_CACHE:
+            return torch.cat(list(map(self.lower, vectors.split(_CHUNKS_IN_CACHE), filled.split(_CHUNKS_IN_CACHE))))
         states: Tensor = self.dropout(self.norm(vectors + self.positions.weight[: vectors.shape[1]]))
         for layer in list(self.layers)[: self.n_lower_layers]:
             states = layer(states, filled)

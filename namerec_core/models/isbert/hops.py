@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 Layers = Callable[[Tensor, Tensor], Tensor]
 
@@ -61,7 +62,7 @@ class Hops(nn.Module):
                 n_continued = len(done[-1])
                 continued = _blend(chunk[:n_continued], done[-1], -_strides(layout, n_continued), self.from_next)
                 inputs = torch.cat([continued, chunk[n_continued:]])
-            done.append(chunk + self.revision * (layers(inputs, filled) - chunk))
+            done.append(chunk.addcmul(self.revision, layers(inputs, filled) - chunk))
         return torch.cat(done[::-1])
 
 
@@ -75,5 +76,6 @@ def _blend(chunk: Tensor, neighbour: Tensor, shift: Tensor, gate: Tensor) -> Ten
     places = torch.arange(size, device=chunk.device)
     sources = places + shift[:, None]
     shared = (places > 0) & (sources > 0) & (sources < size)
-    carried = neighbour[torch.arange(n_chunks, device=chunk.device)[:, None], sources.clamp(0, size - 1)]
-    return chunk + shared[..., None] * gate * (carried - chunk)
+    rows = size * torch.arange(n_chunks, device=chunk.device)[:, None] + sources.clamp(0, size - 1)
+    carried = functional.embedding(rows, neighbour.flatten(0, 1))
+    return chunk.addcmul(shared[..., None] * gate, carried - chunk)

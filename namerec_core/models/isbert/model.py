@@ -54,9 +54,8 @@ class IsBERT(Tagger):
 
         starts_page = np.array([passage.starts_page for passage in passages])[chunks.sequence] & (chunks.step == 0)
         markers = np.where(starts_page, self.vocabulary.page_start, self.vocabulary.continuation)
-        vectors = torch.cat(
-            [self.encoder.pieces(self.on_device(markers))[:, None], self._embed(whole)[self.on_device(chunks.items)]], 1
-        )
+        pieces = functional.embedding(self.on_device(chunks.items), self._embed(whole))
+        vectors = torch.cat([self.encoder.pieces(self.on_device(markers))[:, None], pieces], 1)
         filled = self.on_device(np.pad(chunks.filled, ((0, 0), (1, 0)), constant_values=True))
 
         states = self.encoder.lower(vectors, filled)
