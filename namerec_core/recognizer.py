@@ -1,23 +1,23 @@
-"""Text -> names: the choice of model, batching, and the fallback."""
+"""Text -> names: which model reads what."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import tee
 from pathlib import Path
 
-import torch
-
-from namerec_core.batching import batched, one_ahead
-from namerec_core.models.bundle import load_tagger
+from namerec_core.batching import batched
+from namerec_core.models.bundle import load_lattice
 from namerec_core.models.catalog import AUTO, DEFAULT_TOKEN_BUDGET, Bundle, find_bundles
-from namerec_core.models.crf import Floats
-from namerec_core.models.devices import choose_device, choose_dtype, fitting_batch_tokens, is_out_of_memory
-from namerec_core.models.reader import SECTION_PIECES, EncodedPage, Reader
-from namerec_core.models.reading import OUT_OF_MEMORY, TOO_LONG, Reading
+from namerec_core.models.devices import choose_device
+from namerec_core.models.lattice.reader import LatticeReader
+from namerec_core.models.reading import Reading
+from namerec_core.models.stream import StreamOptions, StreamReader
 from namerec_core.names.name import Name
+from namerec_core.names.scripts import has_east_asian, without_east_asian_lines
 
-_Scored = tuple[Sequence[EncodedPage], Floats | str]
-"""Pages, and their scores or the reason why there are none."""
+_CHINESE_BATCH = 8_192
+_CHARACTERS_AHEAD = 200_000
 
 
 class Recognizer:
@@ -32,12 +32,17 @@ class Recognizer:
         token_budget: int = DEFAULT_TOKEN_BUDGET,
         batch_tokens: int | None = None,
     ) -> None:
-        self._bundle, *self._fallback_bundles = bundles
-        self._device, self._precision = choose_device(device), precision
-        tagger = load_tagger(self._bundle).for_reading(self._device, choose_dtype(precision, self._device))
-        self._reader = Reader(tagger, model=self._bundle.label)
-        self._token_budget = token_budget
-        self._batch_tokens = batch_tokens or fitting_batch_tokens(self._device)
+        self._device = choose_device(device)
+        self._lattice = next((bundle for bundle in bundles if bundle.architecture == "lattice"), None)
+        options = StreamOptions(
+            device=self._device,
+            precision=precision,
+            token_budget=token_budget,
+            batch_tokens=batch_tokens,
+            skips_east_asian=self._lattice is not None,
+        )
+        tagger, fallback, *_ = [*(bundle for bundle in bundles if bundle is not self._lattice), None, None]
+        self._english = tagger and StreamReader(tagger, fallback, options)
 
     @classmethod
     def load(
@@ -49,11 +54,11 @@ class Recognizer:
         token_budget: int = DEFAULT_TOKEN_BUDGET,
         batch_tokens: int | None = None,
     ) -> "Recognizer":
-        """`model` is auto, ada-isbert, isbert, cognn or the folder of a bundle.
+        """`model` is auto, ada-isbert, isbert, cognn, lattice or the folder of a bundle.
 
-        With `auto`, CogNN reads a text that has more than `token_budget` word pieces, or that
-        Ada-IsBERT has no memory for. A model asked for by name never falls back. `precision` is
-        auto, the fastest that the device has, or float32.
+        With `auto`, the lattice model reads Chinese passages and Ada-IsBERT the rest; CogNN takes over a
+        text that has more than `token_budget` word pieces, or that there is no memory for. A model asked
+        for by name works alone. `precision` is auto, the fastest that the device has, or float32.
         """
         bundles = find_bundles(model)
         return cls(bundles, device, precision=precision, token_budget=token_budget, batch_tokens=batch_tokens)
@@ -66,42 +71,34 @@ class Recognizer:
 
     def read(self, texts: Iterable[str]) -> Iterator[Reading]:
         """Like `recognize`, but a batch at a time, and it reports a text that failed instead of raising."""
-        limit = min(self._batch_tokens, self._token_budget)
-        batches = batched(map(self._reader.encode, texts), lambda page: len(page.passage) + 1, limit)
-        # A GPU scores one batch while this thread tokenises the next and decodes the last.
-        for scored in (one_ahead if self._device.type == "cuda" else map)(self._score, batches):
-            for pages, scores in scored:
-                if isinstance(scores, str):
-                    yield self._fall_back(pages[0], scores)
-                else:
-                    yield from (Reading(names, str(self._device)) for names in self._reader.decode(pages, scores))
+        if self._english is None:
+            return (Reading(names, str(self._device)) for names in self._read_chinese(texts))
+        if self._lattice is None:
+            return self._english.read(texts)
+        for_english, for_chinese = tee(texts)
+        english = self._english.read(map(without_east_asian_lines, for_english))
+        return map(_combined, english, self._read_chinese(for_chinese))
 
-    def _score(self, pages: Sequence[EncodedPage]) -> list[_Scored]:
-        if len(pages[0].passage) > self._token_budget and self._bundle.architecture != "cognn":
-            return [(pages, TOO_LONG)]
-        return self._score_halving(pages, self._batch_tokens)
-
-    def _score_halving(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[_Scored]:
-        try:
-            return [(pages, self._reader.score(pages, batch_tokens))]
-        except (RuntimeError, MemoryError) as error:
-            if not is_out_of_memory(error):
-                raise
-        # Outside the handler, whose traceback would keep the batch's tensors alive.
-        torch.cuda.empty_cache()
-        if half := len(pages) // 2:
-            return self._score_halving(pages[:half], batch_tokens) + self._score_halving(pages[half:], batch_tokens)
-        if (tokens := min(batch_tokens, len(pages[0].passage))) > SECTION_PIECES:
-            return self._score_halving(pages, tokens // 2)
-        return [(pages, OUT_OF_MEMORY)]
-
-    def _fall_back(self, page: EncodedPage, reason: str) -> Reading:
-        if self._fallback is None:
-            return Reading(None, str(self._device), reason)
-        return replace(next(self._fallback.read([page.tokens.text])), problem=reason)
+    def _read_chinese(self, texts: Iterable[str]) -> Iterator[list[Name]]:
+        for batch in batched(texts, lambda text: len(text) + 1, _CHARACTERS_AHEAD):
+            if any(map(has_east_asian, batch)):
+                yield from self._chinese.read(batch, _CHINESE_BATCH)
+            else:
+                yield from ([] for _ in batch)
 
     @cached_property
-    def _fallback(self) -> "Recognizer | None":
-        if not self._fallback_bundles:
-            return None
-        return Recognizer(self._fallback_bundles, "cpu", precision=self._precision)
+    def _chinese(self) -> LatticeReader:
+        """Loaded when first needed: most crawls have little Chinese."""
+        assert self._lattice
+        return LatticeReader(load_lattice(self._lattice).to(self._device), model=self._lattice.label)
+
+
+def _combined(english: Reading, chinese: list[Name]) -> Reading:
+    """Where two names overlap, as with the initial in 约翰·F·肯尼迪, the one that starts first stays."""
+    if english.names is None or not chinese:
+        return english
+    names: list[Name] = []
+    for name in sorted(english.names + chinese, key=lambda name: name.start_char):
+        if not names or names[-1].end_char <= name.start_char:
+            names.append(name)
+    return replace(english, names=names)

@@ -15,7 +15,8 @@ from torch.nn.utils.rnn import pad_sequence
 from torchcrf import CRF
 
 from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
-from namerec_core.models.cognn.model import CogNN, crf_loss
+from namerec_core.models.cognn.model import CogNN
+from namerec_core.models.crf_loss import crf_loss
 from namerec_core.models.inputs import Passage
 from namerec_core.models.tagger import Scores, Tagger
 from namerec_core.names.labelling import WordClasses

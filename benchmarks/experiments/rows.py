@@ -4,6 +4,8 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from benchmarks.experiments.fusion import Fusion
 from benchmarks.experiments.intervals import Counts
 from namerec_core.config_files import checked, project_folder, read_toml
@@ -11,10 +13,9 @@ from namerec_core.models.bundle import load_tagger
 from namerec_core.models.catalog import find_bundles
 from namerec_core.models.reader import Reader
 from namerec_core.models.tagger import Tagger
-from namerec_core.training.bundling import recipe_sources
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.metrics import tally_page
-from namerec_core.training.pretrained import initial_tagger
+from namerec_core.training.course import TaggerCourse
 from namerec_core.training.recipe import Recipe
 from namerec_core.training.trainer import Trainer
 
@@ -69,10 +70,9 @@ def _trained(row: Row, data: Path, checkpoint: Path) -> Tagger:
         "stages": [*earlier, last | row.spec.get("stage", {})],
     }
     recipe = checked(Recipe, row.recipe | row.spec.get("recipe", {}) | changes, source=row.title)
-    tagger = initial_tagger(recipe)
+    course = TaggerCourse(recipe, data, torch.device("cpu"))
     if "fusion" in row.spec:
-        tagger = Fusion(tagger, **row.spec["fusion"])
-    sources = recipe_sources(recipe, data, "cpu")
-    Trainer(tagger, recipe, sources, read_labelled(data / recipe.dev), checkpoint).run()
+        course.model = Fusion(course.model, **row.spec["fusion"])
+    Trainer(course, recipe, checkpoint).run()
     checkpoint.unlink()
-    return tagger
+    return course.model

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from namerec_core.errors import UsageError
 BUNDLE_FORMAT = 1
 READING_VERSION = 1
 """Raise this when the same bundle would give other names: pages are then read again."""
-CONFIG_FILE, WEIGHTS_FILE, TOKENIZER_FILE = "config.json", "model.safetensors", "tokenizer.json"
-MODEL_FILES = (CONFIG_FILE, WEIGHTS_FILE, TOKENIZER_FILE)
+CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
+TOKENIZER_FILE, LEXICON_FILE = "tokenizer.json", "lexicon.json"
 AUTO = "auto"
 DEFAULT_TOKEN_BUDGET = 200_000
 
@@ -21,6 +22,7 @@ _SHIPPED: dict[str, tuple[str, dict[str, Any]]] = {
     "ada-isbert": ("isbert", {}),
     "isbert": ("isbert", {"overlap": 0.5}),
     "cognn": ("cognn", {}),
+    "lattice": ("lattice", {}),
 }
 MODEL_NAMES = (AUTO, *_SHIPPED)
 
@@ -30,7 +32,14 @@ class Bundle:
     folder: Path
     architecture: str
     settings: dict[str, Any]
-    digest: str
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return CONFIG_FILE, WEIGHTS_FILE, LEXICON_FILE if self.architecture == "lattice" else TOKENIZER_FILE
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(b"".join((self.folder / name).read_bytes() for name in self.files)).hexdigest()
 
     @property
     def label(self) -> str:
@@ -40,9 +49,9 @@ class Bundle:
 
 
 def find_bundles(model: str | Path) -> list[Bundle]:
-    """The bundle that `model` names, and after it the fallback, which only `auto` has."""
+    """The bundle that `model` names, or the three of `auto`: its model, its fallback and its Chinese model."""
     if model == AUTO:
-        return find_bundles("ada-isbert") + find_bundles("cognn")
+        return find_bundles("ada-isbert") + find_bundles("cognn") + find_bundles("lattice")
     if model in _SHIPPED:
         folder, overrides = _SHIPPED[str(model)]
         return [open_bundle(_WEIGHTS / folder, **overrides)]
@@ -52,15 +61,19 @@ def find_bundles(model: str | Path) -> list[Bundle]:
 
 
 def open_bundle(folder: Path, **overrides: Any) -> Bundle:
-    digest = hashlib.sha256()
-    for name in MODEL_FILES:
-        if not (folder / name).is_file():
-            raise UsageError(f"{folder}: not a model bundle, as it has no {name}; `namerec train` writes one")
-        digest.update((folder / name).read_bytes())
+    _require(folder, CONFIG_FILE)
     try:
         config = json.loads((folder / CONFIG_FILE).read_bytes())
         if config["format"] > BUNDLE_FORMAT:
             raise UsageError(f"{folder}: bundle format {config['format']} is newer than this namerec; upgrade it")
-        return Bundle(folder, config["architecture"], config["settings"] | overrides, digest.hexdigest())
+        bundle = Bundle(folder, config["architecture"], config["settings"] | overrides)
     except (KeyError, TypeError, json.JSONDecodeError) as error:
         raise UsageError(f"{folder / CONFIG_FILE}: not the config of a namerec bundle ({error!r})") from error
+    _require(folder, *bundle.files)
+    return bundle
+
+
+def _require(folder: Path, *names: str) -> None:
+    for name in names:
+        if not (folder / name).is_file():
+            raise UsageError(f"{folder}: not a model bundle, as it has no {name}; `namerec train` writes one")

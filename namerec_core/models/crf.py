@@ -5,18 +5,43 @@ Class 0 stands before and after every run. Each loop takes step i of all runs to
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from namerec_core.models.inputs import Ints
+from namerec_core.names.labels import Span
 
 Floats = NDArray[np.float64]
+
+
+class Spans(NamedTuple):
+    firsts: Ints
+    lengths: Ints
+    probabilities: Floats
+    first_classes: Ints
 
 
 def constrain(transitions: Floats, may_follow: Callable[[int, int], bool]) -> Floats:
     classes = range(len(transitions))
     return np.where([[may_follow(a, b) for b in classes] for a in classes], transitions, -np.inf)
+
+
+def best_spans(emissions: Floats, lengths: Ints, transitions: Floats, places: Ints) -> Spans:
+    """The spans on the best path. `places` has each class's `Span`."""
+    path = best_path(emissions, lengths, transitions)
+    firsts = np.flatnonzero(np.isin(places[path], (Span.BEGIN, Span.SINGLE)))
+    lasts = np.flatnonzero(np.isin(places[path], (Span.END, Span.SINGLE)))
+
+    # The probability of a span is the weight of all paths that give its words these classes.
+    into, out = forward_backward(emissions, lengths, transitions)
+    own = emissions[np.arange(len(path)), path]
+    moves = transitions[np.roll(path, 1), path]
+    moves[lengths.cumsum() - lengths] = 0
+    along = (own + moves).cumsum()
+    weights = into[firsts, path[firsts]] + own[firsts] + along[lasts] - along[firsts] + out[lasts, path[lasts]]
+    return Spans(firsts, lasts - firsts + 1, np.exp(weights), path[firsts])
 
 
 def best_path(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:

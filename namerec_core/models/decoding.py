@@ -1,12 +1,11 @@
 """The word scores of a batch of pages -> their names."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from namerec_core.models.crf import Floats, best_path, constrain, forward_backward
+from namerec_core.models.crf import Floats, Spans, best_spans, constrain
 from namerec_core.models.form_decoding import FormDecoder
 from namerec_core.models.inputs import Ints, ranges
 from namerec_core.names.labelling import name_at
@@ -19,14 +18,6 @@ _SETTLED_LEAD = 9.0
 _SURE = 0.9
 # What page evidence adds to a word's log-odds. Chosen on the dev pages.
 _EVIDENCE = 3.0
-
-
-class _Spans(NamedTuple):
-    """Words are numbered through all pages."""
-
-    firsts: Ints
-    lengths: Ints
-    probabilities: Floats
 
 
 class _Words:
@@ -75,22 +66,12 @@ class Decoder:
             names[page].append(name_at(pages[page], first_word, form, confidence, self._model))
         return names
 
-    def _spans(self, scores: Floats, joinable: NDArray[np.bool_]) -> _Spans:
+    def _spans(self, scores: Floats, joinable: NDArray[np.bool_]) -> Spans:
         words = np.flatnonzero(_lead(scores) < _SETTLED_LEAD)
         opens_run = (np.diff(words, prepend=-2) > 1) | ~joinable[words]
         lengths = np.diff(np.flatnonzero(opens_run), append=len(words))
-        scores, transitions = scores[words], self._transitions
-
-        path = best_path(scores, lengths, transitions)
-        firsts = np.flatnonzero((path == Span.BEGIN) | (path == Span.SINGLE))
-        lasts = np.flatnonzero((path == Span.END) | (path == Span.SINGLE))
-
-        # The probability of a name is the weight of all paths that give its words these classes.
-        into, out = forward_backward(scores, lengths, transitions)
-        own = scores[np.arange(len(path)), path]
-        along = (own + np.where(opens_run, 0, transitions[np.roll(path, 1), path])).cumsum()
-        weights = into[firsts, path[firsts]] + own[firsts] + along[lasts] - along[firsts] + out[lasts, path[lasts]]
-        return _Spans(words[firsts], lasts - firsts + 1, np.exp(weights))
+        spans = best_spans(scores[words], lengths, self._transitions, np.array(list(Span)))
+        return spans._replace(firsts=words[spans.firsts])
 
 
 def _lead(scores: Floats) -> Floats:
@@ -98,7 +79,7 @@ def _lead(scores: Floats) -> Floats:
     return lead
 
 
-def _with_page_evidence(words: _Words, scores: Floats, spans: _Spans) -> Floats:
+def _with_page_evidence(words: _Words, scores: Floats, spans: Spans) -> Floats:
     """A word that is surely part of a name in one place is more likely to be so in the others."""
     is_sure = (spans.probabilities >= _SURE) & (spans.lengths > 1)
     sure = set(words.spellings(ranges(spans.firsts[is_sure], spans.lengths[is_sure])))
@@ -111,7 +92,7 @@ def _with_page_evidence(words: _Words, scores: Floats, spans: _Spans) -> Floats:
     return raised
 
 
-def _pooled(words: _Words, scores: Floats, spans: _Spans) -> Floats:
+def _pooled(words: _Words, scores: Floats, spans: Spans) -> Floats:
     """The form scores of the names' words. One spelling is split one way on a page: its mentions share a mean."""
     starts, ends = words.starts[spans.firsts].tolist(), words.ends[spans.firsts + spans.lengths - 1].tolist()
     first_mention: dict[tuple[int, str, int], int] = {}

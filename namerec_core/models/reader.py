@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from namerec_core.batching import batched
@@ -12,8 +13,9 @@ from namerec_core.models.crf import Floats
 from namerec_core.models.decoding import Decoder
 from namerec_core.models.inputs import Passage
 from namerec_core.models.tagger import Tagger
-from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
+from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES, Span
 from namerec_core.names.name import Name
+from namerec_core.names.scripts import has_east_asian
 from namerec_core.names.tokens import Tokens, tokenize
 
 SECTION_PIECES = 2048
@@ -32,8 +34,8 @@ class EncodedPage:
 
 
 class Reader:
-    def __init__(self, tagger: Tagger, *, model: str | None = None) -> None:
-        self.tagger = tagger.eval()
+    def __init__(self, tagger: Tagger, *, model: str | None = None, skips_east_asian: bool = False) -> None:
+        self.tagger, self._skips_east_asian = tagger.eval(), skips_east_asian
         transitions = tagger.transitions()
         self._decoder = Decoder(_floats(transitions.span), _floats(transitions.form), model=model)
 
@@ -55,7 +57,15 @@ class Reader:
 
     def decode(self, pages: Sequence[EncodedPage], scores: Floats) -> list[list[Name]]:
         tokens = [page.tokens for page in pages]
+        if self._skips_east_asian:
+            scores[np.concatenate(list(map(_is_east_asian, tokens))), Span.OUTSIDE] = np.inf
         return self._decoder.names(tokens, scores[:, :N_SPAN_CLASSES], scores[:, N_SPAN_CLASSES:])
+
+
+def _is_east_asian(tokens: Tokens) -> NDArray[np.bool_]:
+    if not has_east_asian(tokens.text):
+        return np.zeros(len(tokens.words), bool)
+    return np.array([has_east_asian(tokens.strings[word]) for word in tokens.words.tolist()], bool)
 
 
 def _floats(tensor: Tensor) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any
 
 from namerec_core.names.labels import Part, Position, Size
 from namerec_core.names.spelling import LOOSE_ACCENTS
+from namerec_core.names.tokens import is_han
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))
 # Letters that Unicode does not decompose into a base letter and an accent.
@@ -96,7 +97,8 @@ class Name:
                     text = first
                     found["Middle"].append("".join(others))
             found[word.part].append(text)
-        return {part: " ".join(texts) or None for part, texts in found.items()}
+        joint = "" if is_han(self.text) else " "
+        return {part: joint.join(texts) or None for part, texts in found.items()}
 
 
 def fold(text: str) -> str:

@@ -7,10 +7,10 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from namerec_core.names.scripts import HAN
 from namerec_core.names.spelling import LOOSE_ACCENTS
 
-_HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_UNSPACED = _HAN + "\u3040-\u30ff"
+_UNSPACED = HAN + "\u3040-\u30ff"
 # `\w` takes these for letters, but after a surname they are footnote marks.
 _RAISED = "\u00aa\u00b2\u00b3\u00b9\u00ba\u00bc-\u00be\u1d2c-\u1d6a\u2070-\u209f\u2460-\u24ff"
 # Combining accents, vowel signs, soft hyphens and joiners never end a word.
@@ -31,7 +31,7 @@ _WORD = rf"{_LETTERS}(?:(?![ ,][^-])(?:{_JOINT}|{_BROKEN_JOINT}){_LETTERS})*+"
 _LINE_ENDS = "\n\r\u2028\u2029"
 _TOKEN = re.compile(rf"({_WORD}|\d++|[{_LINE_ENDS}](?:\s*[{_LINE_ENDS}])?|[^\s\u200b-\u200f\ufeff])")
 _IS_WORD = re.compile(rf"{_LETTER}|[{_UNSPACED}](?<=\w)").match
-_IS_HAN = re.compile(f"[{_HAN}]").match
+_IS_HAN = re.compile(f"[{HAN}]").match
 
 _SEPARATORS = frozenset(_LINE_ENDS + ";:!?@|&=<>\u2022\u3001\u3002\uff1a\uff1b")
 _MAX_MARKS_INSIDE_NAME = 3

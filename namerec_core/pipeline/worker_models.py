@@ -17,7 +17,7 @@ from pyspark import SparkContext, SparkFiles, TaskContext
 from pyspark.sql import SparkSession
 
 from namerec_core.errors import NamerecError
-from namerec_core.models.catalog import MODEL_FILES, MODEL_NAMES, find_bundles
+from namerec_core.models.catalog import MODEL_NAMES, find_bundles
 from namerec_core.models.reading import Reading
 from namerec_core.settings import Settings
 
@@ -50,7 +50,7 @@ def ship_model(spark: SparkSession, settings: Settings) -> ModelSpec:
     """The shipped bundles are in the executors' own package; a user's bundle is sent to them."""
     bundles, model = find_bundles(settings.model), settings.model
     if model not in MODEL_NAMES:
-        model = _send(spark.sparkContext, bundles[0].folder.resolve(), bundles[0].digest)
+        model = _send(spark.sparkContext, bundles[0].folder.resolve(), bundles[0].files, bundles[0].digest)
     return ModelSpec(
         model,
         tuple(bundle.label for bundle in bundles),
@@ -93,13 +93,13 @@ def _recognizer(spec: ModelSpec) -> "Recognizer":
 
 
 @cache
-def _send(context: SparkContext, folder: Path, digest: str) -> str:
+def _send(context: SparkContext, folder: Path, files: tuple[str, ...], digest: str) -> str:
     """Returns the name under which executors find the unpacked bundle."""
     name = f"namerec-{digest[:16]}-{secrets.token_hex(4)}"
     outbox = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, outbox, ignore_errors=True)
     with zipfile.ZipFile(Path(outbox, f"{name}.zip"), "w") as archive:
-        for file in MODEL_FILES:
+        for file in files:
             archive.writestr(file, (folder / file).read_bytes())
     context.addArchive(f"{archive.filename}#{name}")
     return name

@@ -1,10 +1,12 @@
 """Precision, recall and F1 at the token level and the name level (section 5.1)."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from namerec_core.names.entities import Entity, EntitySentence
 from namerec_core.names.labelling import LabelledText, word_classes
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens, tokenize
@@ -55,6 +57,17 @@ def tally_pages(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) 
     has_parts = any(name.words for page in pages for name in page.names)
     levels = ("token", "name", "parts") if has_parts else ("token", "name")
     return {level: sum((tally[level] for tally in tallies), Tally()) for level in levels}
+
+
+def tally_entities(sentences: Sequence[EntitySentence], found: Sequence[Sequence[Entity]]) -> dict[str, Tally]:
+    """`all`, and each type. An entity is right if its characters and its type are."""
+    want, got = (
+        {(entity.kind, number, entity.start, entity.end) for number, entities in enumerate(side) for entity in entities}
+        for side in ([sentence.entities for sentence in sentences], found)
+    )
+    right, answered, expected = (Counter(kind for kind, *_ in side) for side in (want & got, got, want))
+    tallies = {kind: Tally(right[kind], answered[kind], expected[kind]) for kind in sorted(answered | expected)}
+    return {"all": sum(tallies.values(), Tally())} | tallies
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,20 @@
 """A recipe: everything that decides how a bundle is trained."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from namerec_core.config_files import checked, project_folder, read_toml
 from namerec_core.errors import UsageError
-from namerec_core.training.sources import Extra
+
+Extra = Literal[
+    "citations", "references", "bylines", "directories", "rosters", "biographies", "prose", "taught", "chinese_pages"
+]
+T = TypeVar("T")
+
+_MAX_SET_ASIDE_STEP = 30
 
 
 class Stage(BaseModel):
@@ -34,12 +41,15 @@ class Stage(BaseModel):
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    architecture: Literal["isbert", "cognn"]
+    architecture: Literal["isbert", "cognn", "lattice"]
     pretrained: str
-    """A BERT model on the Hugging Face hub or in a folder. CogNN takes its word-piece vectors only."""
-    train: str
-    dev: str
-    """Labelled pages, relative to the data folder."""
+    """A BERT model on the Hugging Face hub or in a folder; or a namerec bundle, by name or folder, to go on from."""
+    train: str | list[str]
+    dev: str | list[str] = []
+    """Labelled data, relative to the data folder. Without `dev`, a share of `train` is set aside."""
+    lexicon: bool = True
+    persons_only: bool = False
+    """For the lattice model: whether it has words, and whether it ignores the other entity types."""
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""
@@ -49,10 +59,27 @@ class Recipe(BaseModel):
     stages: list[Stage] = Field(min_length=1)
 
     @model_validator(mode="after")
-    def _has_its_teacher(self) -> Self:
+    def _has_what_its_stages_need(self) -> Self:
         if any("taught" in stage.extra for stage in self.stages) and not (self.teacher and self.unlabelled):
             raise ValueError("the extra text `taught` needs `teacher` and `unlabelled`")
+        kinds = {kind for stage in self.stages for kind in stage.extra}
+        if wrong := [kind for kind in kinds if (kind == "chinese_pages") != (self.architecture == "lattice")]:
+            raise ValueError(f"the extra text `{wrong[0]}` does not go with {self.architecture}")
         return self
+
+    def read_splits(self, data: Path, read: Callable[[Path], list[T]]) -> tuple[list[T], list[T]]:
+        """The examples to train on, and those to choose the best epoch by."""
+        train, dev = (
+            [example for path in ([paths] if isinstance(paths, str) else paths) for example in read(data / path)]
+            for paths in (self.train, self.dev)
+        )
+        if not dev:
+            if len(train) < 2:
+                raise UsageError("training needs two labelled pages or more, as one is set aside for scoring")
+            step = max(2, min(_MAX_SET_ASIDE_STEP, len(train) // 5))
+            dev = train[::step]
+            del train[::step]
+        return train, dev
 
 
 def find_recipe(recipe: str) -> Path:

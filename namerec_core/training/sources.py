@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Literal
 
 from namerec_core.names.labelling import LabelledText
 from namerec_core.training.corpora.bibliographies import (
@@ -16,14 +15,13 @@ from namerec_core.training.corpora.bibliographies import (
 )
 from namerec_core.training.corpora.prose import read_prose
 from namerec_core.training.corpora.tagged_names import Field, read_bylines, read_references
+from namerec_core.training.recipe import Extra
 from namerec_core.training.synthetic.bylines import Byline, byline_page
 from namerec_core.training.synthetic.casing import recase
 from namerec_core.training.synthetic.citations import publication_list, reference_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
 from namerec_core.training.teacher import Teacher
-
-Extra = Literal["citations", "references", "bylines", "directories", "rosters", "biographies", "prose", "taught"]
 
 _PROSE_FILES = (
     "wikigold/wikigold.conll.txt.gz",

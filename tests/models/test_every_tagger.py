@@ -6,7 +6,7 @@ import torch
 
 from namerec_core import Recognizer
 from namerec_core.errors import UsageError
-from namerec_core.models.bundle import load_tagger, save_tagger
+from namerec_core.models.bundle import load_tagger, save_model
 from namerec_core.models.catalog import find_bundles, open_bundle
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.tokens import tokenize
@@ -41,14 +41,14 @@ def test_a_batch_scores_the_same_as_one_by_one(tagger, passages):
 
 
 def test_a_reloaded_bundle_scores_the_same(tagger, passages, tmp_path):
-    save_tagger(tagger, tmp_path)
+    save_model(tagger, tmp_path)
     torch.testing.assert_close(
         scores(load_tagger(open_bundle(tmp_path)), passages), scores(tagger, passages), atol=0.02, rtol=0
     )
 
 
 def test_a_bundle_of_a_newer_format_is_refused(tagger, tmp_path):
-    save_tagger(tagger, tmp_path)
+    save_model(tagger, tmp_path)
     config = tmp_path / "config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"format": 99}))
     with pytest.raises(UsageError, match="format 99 is newer"):
@@ -57,7 +57,7 @@ def test_a_bundle_of_a_newer_format_is_refused(tagger, tmp_path):
 
 @pytest.mark.parametrize("file", ["model.safetensors", "tokenizer.json"])
 def test_a_damaged_bundle_is_refused(tagger, tmp_path, file):
-    save_tagger(tagger, tmp_path)
+    save_model(tagger, tmp_path)
     (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:200])
     with pytest.raises(UsageError, match="damaged"):
         Recognizer.load(tmp_path)

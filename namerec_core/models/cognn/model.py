@@ -4,16 +4,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 from torchcrf import CRF
 
 from namerec_core.models.chunks import plan_chunks
 from namerec_core.models.cognn.config import CogNNConfig
 from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
+from namerec_core.models.crf_loss import crf_loss
 from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Passage, Vocabulary, concatenate
 from namerec_core.models.tagger import Scores, Tagger
 from namerec_core.names.labelling import WordClasses
-from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES, UNKNOWN_FORM
+from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
 
 
 class SubNetwork(nn.Module):
@@ -34,15 +34,6 @@ class SubNetwork(nn.Module):
         fused = self.fusion(own.flatten(0, 1)[word_places], guided.flatten(0, 1)[word_places])
         emissions: Tensor = self.output(fused.float())
         return emissions
-
-
-def crf_loss(crf: CRF, emissions: Tensor, classes: Tensor, n_words: list[int]) -> Tensor:
-    """The negative log-likelihood of those passages whose classes are all known."""
-    emissions = pad_sequence(list(emissions.float().split(n_words)), batch_first=True)
-    padded = pad_sequence(list(classes.split(n_words)), batch_first=True)
-    filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
-    likelihood: Tensor = crf(emissions, padded.clamp(min=0), filled.to(padded.device), reduction="none")
-    return -(likelihood * (padded != UNKNOWN_FORM).all(1)).sum()
 
 
 class CogNN(Tagger):

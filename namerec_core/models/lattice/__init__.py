@@ -1,0 +1,1 @@
+"""The Lattice LSTM for Chinese (Zhang and Yang 2018)."""

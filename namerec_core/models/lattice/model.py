@@ -1,0 +1,124 @@
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torchcrf import CRF
+
+from namerec_core.models.crf import Floats, best_spans, constrain
+from namerec_core.models.crf_loss import crf_loss
+from namerec_core.models.inputs import Ints, ranges
+from namerec_core.models.lattice.config import LatticeConfig
+from namerec_core.models.lattice.lexicon import Lexicon, Matches
+from namerec_core.models.lattice.lstm import LatticeLSTM
+from namerec_core.models.lattice.schedule import plan
+from namerec_core.names.entities import Entity, EntitySentence, entity_class, entity_may_follow, split_class
+from namerec_core.names.labels import Span, span_classes
+
+
+class Lattice(nn.Module):
+    """A character LSTM-CRF with a word cell for each lexicon match. Without words it is the poster's baseline."""
+
+    architecture: ClassVar[str] = "lattice"
+
+    def __init__(self, config: LatticeConfig, lexicon: Lexicon) -> None:
+        super().__init__()
+        self.config, self.lexicon = config, lexicon
+        self.characters = nn.Embedding(len(lexicon.characters) + 1, config.character_width)
+        self.bigrams = _zeros(config.n_bigram_buckets, config.bigram_width)
+        n_own = min(config.n_word_vectors, len(lexicon.words))
+        self.words = _zeros(n_own + 1, config.word_width, padding_idx=n_own)
+        self.word_kinds = nn.Embedding(lexicon.kinds.max(initial=0) + 1, config.word_width)
+        self.dropout = nn.Dropout(config.dropout)
+        self.lstm = LatticeLSTM(
+            config.character_width + config.bigram_width * bool(config.n_bigram_buckets),
+            config.character_width + config.word_width,
+            config.hidden_width,
+        )
+        n_classes = entity_class(len(config.entity_types), Span.BEGIN)
+        self.output = nn.Linear(2 * config.hidden_width, n_classes)
+        self.crf = CRF(n_classes, batch_first=True)
+
+    def forward(self, sentences: Sequence[str]) -> Tensor:
+        """The emissions, (characters, classes), for sentences end to end. None may be empty."""
+        characters, words, matches = self.embed(sentences)
+        states = self.lstm(self.dropout(characters), self.dropout(words), plan(_lengths(sentences), matches))
+        emissions: Tensor = self.output(self.dropout(states))
+        return emissions
+
+    def embed(self, sentences: Sequence[str]) -> tuple[Tensor, Tensor, Matches]:
+        """x_j for each character, and x^w for each match. Most words are rare, so x^w has their characters too."""
+        ids, lengths = self.lexicon.encode("".join(sentences)), _lengths(sentences)
+        matches = self.lexicon.match(ids, lengths)
+        if self.training:
+            is_kept = (torch.rand(len(matches.words)) >= self.config.match_dropout).numpy()
+            matches = Matches(*(column[is_kept] for column in matches))
+
+        characters = self.characters(self._on_device(ids))
+        if n_buckets := self.config.n_bigram_buckets:
+            following = np.roll(ids, -1)
+            following[lengths.cumsum() - 1] = 0
+            bigrams = self.bigrams(self._on_device((ids * 1_000_003 + following) % n_buckets))
+            characters = torch.cat([characters, bigrams], 1)
+
+        spelling = functional.embedding_bag(
+            self._on_device(ids[ranges(matches.firsts, matches.lengths)]),
+            self.characters.weight,
+            self._on_device(matches.lengths.cumsum() - matches.lengths),
+        )
+        own = self.words(self._on_device(matches.words.clip(max=self.words.padding_idx)))
+        kind = self.word_kinds(self._on_device(self.lexicon.kinds[matches.words]))
+        return characters, torch.cat([spelling, own + kind], 1), matches
+
+    def loss(self, sentences: Sequence[EntitySentence]) -> Tensor:
+        """The mean negative log-likelihood of a character."""
+        texts = [sentence.text for sentence in sentences]
+        classes = self._on_device(np.concatenate(list(map(self._classes, sentences))))
+        return crf_loss(self.crf, self(texts), classes, list(map(len, texts))) / len(classes)
+
+    @torch.inference_mode()
+    def entities(self, sentences: Sequence[str], bias: Floats | float = 0) -> list[list[Entity]]:
+        """`bias` is added to the emissions, and can rule classes out."""
+        scores, lengths = self(sentences).cpu().double().numpy() + bias, _lengths(sentences)
+        transitions, opening, closing = (
+            weight.cpu().double().numpy()
+            for weight in (self.crf.transitions, self.crf.start_transitions, self.crf.end_transitions)
+        )
+        # The decoder takes class 0 to stand around each sentence, where training has weights of its own.
+        starts = lengths.cumsum() - lengths
+        scores[starts] += opening - transitions[0]
+        scores[starts + lengths - 1] += closing - transitions[:, 0]
+        types, spans = np.array(list(map(split_class, range(len(transitions))))).T
+        found = best_spans(scores, lengths, constrain(transitions, entity_may_follow), spans)
+
+        entities: list[list[Entity]] = [[] for _ in sentences]
+        for first, length, probability, first_class in zip(*(column.tolist() for column in found), strict=True):
+            sentence = int(starts.searchsorted(first, "right")) - 1
+            start, kind = first - int(starts[sentence]), self.config.entity_types[types[first_class]]
+            entities[sentence].append(Entity(start, start + length, kind, probability))
+        return entities
+
+    @property
+    def device(self) -> torch.device:
+        return self.output.weight.device
+
+    def _classes(self, sentence: EntitySentence) -> Ints:
+        classes = np.zeros(len(sentence.text), np.int64)
+        for start, end, kind, _ in sentence.entities:
+            number = self.config.entity_types.index(kind)
+            classes[start:end] = [entity_class(number, span) for span in span_classes(end - start)]
+        return classes
+
+    def _on_device(self, array: Ints) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+
+def _zeros(n_rows: int, width: int, padding_idx: int | None = None) -> nn.Embedding:
+    """A row that training never meets then adds nothing."""
+    return nn.Embedding(n_rows, width, padding_idx, _weight=torch.zeros(n_rows, width))
+
+
+def _lengths(sentences: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, sentences), np.int64, len(sentences))

@@ -1,0 +1,47 @@
+"""What CogNN and IsBERT learn from."""
+
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor
+
+from namerec_core.models.devices import has_fast_bfloat16
+from namerec_core.models.reader import Reader
+from namerec_core.recognizer import Recognizer
+from namerec_core.training.batches import Batch, make_batches
+from namerec_core.training.corpora.labelled import read_labelled
+from namerec_core.training.corpora.pages import read_unlabelled_pages
+from namerec_core.training.metrics import Tally, tally_pages
+from namerec_core.training.pretrained import initial_tagger
+from namerec_core.training.recipe import Recipe, Stage
+from namerec_core.training.sources import Sources
+from namerec_core.training.teacher import Teacher
+
+
+class TaggerCourse:
+    def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
+        pages, self._dev = recipe.read_splits(data, read_labelled)
+        teacher = None
+        if recipe.teacher and recipe.unlabelled:
+            unlabelled = read_unlabelled_pages(data / recipe.unlabelled)
+            teacher = Teacher(Recognizer.load(recipe.teacher, str(device)), unlabelled)
+        self._sources = Sources(data, pages, teacher)
+        self.model = initial_tagger(recipe).to(device)
+
+    def batches(self, stage: Stage, rng: Random) -> list[Batch]:
+        return make_batches(
+            self._sources.epoch(stage.swap_rate, stage.recase_rate, stage.extra, rng),
+            self.model.vocabulary,
+            passage_tokens=stage.passage_tokens,
+            batch_tokens=stage.batch_tokens,
+            rng=rng,
+        )
+
+    def loss(self, batch: Batch) -> Tensor:
+        device = self.model.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+            return self.model.loss(batch.passages, batch.classes)
+
+    def score(self) -> dict[str, Tally]:
+        return tally_pages(self._dev, Reader(self.model).read([page.text for page in self._dev], batch_tokens=8192))
