@@ -11,6 +11,10 @@ from namerec_core.models.inputs import Passage, Vocabulary
 from namerec_core.names.labelling import LabelledText, WordClasses, word_classes
 from namerec_core.names.labels import Span
 from namerec_core.names.tokens import tokenize
+from namerec_core.training.recipe import Stage
+
+# Passages of about one length share a batch, which spares most padding.
+_LENGTH_STEP = 32
 
 
 @dataclass(frozen=True)
@@ -19,18 +23,22 @@ class Batch:
     classes: WordClasses
 
 
-def make_batches(
-    texts: Iterable[LabelledText], vocabulary: Vocabulary, *, passage_tokens: int, batch_tokens: int, rng: Random
-) -> list[Batch]:
-    examples = [example for text in texts for example in _examples(text, vocabulary, passage_tokens, rng)]
+def make_batches(texts: Iterable[LabelledText], vocabulary: Vocabulary, stage: Stage, rng: Random) -> list[Batch]:
+    examples = []
+    for text in texts:
+        passages = list(_examples(text, vocabulary, stage.passage_tokens, rng))
+        examples += rng.sample(passages, min(len(passages), stage.passages_per_page or len(passages)))
     rng.shuffle(examples)
-    return [
+    examples.sort(key=lambda example: -(-len(example[0]) // _LENGTH_STEP))
+    batches = [
         Batch(
             [passage for passage, _ in batch],
             WordClasses(np.concatenate([c.span for _, c in batch]), np.concatenate([c.form for _, c in batch])),
         )
-        for batch in batched(examples, lambda example: len(example[0]), batch_tokens)
+        for batch in batched(examples, lambda example: len(example[0]), stage.batch_tokens)
     ]
+    rng.shuffle(batches)
+    return batches
 
 
 def _examples(

@@ -30,13 +30,8 @@ class TaggerCourse:
         self.model = initial_tagger(recipe).to(device)
 
     def batches(self, stage: Stage, rng: Random) -> list[Batch]:
-        return make_batches(
-            self._sources.epoch(stage.swap_rate, stage.recase_rate, stage.extra, rng),
-            self.model.vocabulary,
-            passage_tokens=stage.passage_tokens,
-            batch_tokens=stage.batch_tokens,
-            rng=rng,
-        )
+        texts = self._sources.epoch(stage.swap_rate, stage.recase_rate, stage.extra, rng)
+        return make_batches(texts, self.model.vocabulary, stage, rng)
 
     def loss(self, batch: Batch) -> Tensor:
         device = self.model.device

@@ -28,6 +28,8 @@ class Stage(BaseModel):
     """Stop after this many epochs without a better score on the dev pages."""
     passage_tokens: PositiveInt = 127
     batch_tokens: PositiveInt = 2048
+    passages_per_page: PositiveInt | None = None
+    """Of a longer page, each epoch draws this many: a long list teaches little that its start does not."""
     swap_rate: float = Field(default=0, ge=0, le=1)
     """The share of pages whose names are replaced by other people's."""
     recase_rate: float = Field(default=0, ge=0, le=1)
