@@ -1,6 +1,6 @@
 """Person names from academic web pages.
 
-These three names are the Python interface; the modules behind them may change. They are imported
+These names are the Python interface; the modules behind them may change. They are imported
 on first use, because torch and Spark take seconds to load.
 """
 
@@ -8,13 +8,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from namerec_core.analysis.marking import mark_names
+    from namerec_core.analysis.query import open_tables
     from namerec_core.names.name import Name
     from namerec_core.pipeline.recognition import extract_names
     from namerec_core.recognizer import Recognizer
 
-__all__ = ["Name", "Recognizer", "extract_names"]
+__all__ = ["Name", "Recognizer", "extract_names", "mark_names", "open_tables"]
 
-_MODULES = {"Name": "names.name", "Recognizer": "recognizer", "extract_names": "pipeline.recognition"}
+_MODULES = {
+    "Name": "names.name",
+    "Recognizer": "recognizer",
+    "extract_names": "pipeline.recognition",
+    "mark_names": "analysis.marking",
+    "open_tables": "analysis.query",
+}
 
 
 def __getattr__(name: str) -> Any:

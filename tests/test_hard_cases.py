@@ -18,14 +18,25 @@ def letters(page):
     return Counter(tuple(of(name.get(column)) for column in COLUMNS) for name in page["names"])
 
 
-def test_all_but_a_few_hard_cases_are_wholly_right(capsys):
+def expected_pages(*, chinese):
     pages = map(json.loads, (FOLDER / "expected.jsonl").read_text("utf-8").splitlines())
-    expected = {
-        page["source"]: page for page in pages if not any(word in page["source"] for word in ("chinese", "gbk", "shift-jis"))
-    }
+    return {page["source"]: page for page in pages if page["source"].startswith(("chinese", "gbk")) == chinese}
+
+
+def wrong_pages(expected, capsys):
     assert main(["tag", "--json", *(str(FOLDER / source) for source in expected)]) == 0
     found = map(json.loads, capsys.readouterr().out.splitlines())
-    wrong = [
-        source for (source, page), ours in zip(expected.items(), found, strict=True) if letters(page) != letters(ours)
-    ]
-    assert len(wrong) <= 2, wrong
+    pairs = zip(expected.items(), found, strict=True)
+    return [source for (source, page), ours in pairs if letters(page) != letters(ours)]
+
+
+def test_all_but_a_few_hard_cases_are_wholly_right(capsys):
+    expected = expected_pages(chinese=False)
+    del expected["shift-jis.html"]
+    assert len(wrong := wrong_pages(expected, capsys)) <= 2, wrong
+
+
+def test_the_chinese_hard_cases_are_wholly_right(capsys):
+    expected = expected_pages(chinese=True)
+    assert len(expected) == 2
+    assert wrong_pages(expected, capsys) == []

@@ -13,8 +13,10 @@ MAY_IMPORT = {
     "models": {"names", "numpy", "torch", "torchcrf", "transformers", "tokenizers", "safetensors"},
     "recognizer": {"names", "models", "torch"},
     "crawl": {"pyarrow", "selectolax", "w3lib", "warcio"},
-    "people": {"names", "crawl", "spreadsheets"},
-    "analysis": {"deltalake", "pyarrow"},
+    "people": {"names", "crawl", "spreadsheets", "pypinyin"},
+    "annotation": {"names"},
+    "analysis": {"names", "crawl", "config_files", "table_format"}
+    | {"deltalake", "duckdb", "jinja2", "networkx", "pyarrow"},
 }
 MUST_NOT_IMPORT = {"training": {"pipeline", "cli", "pyspark"}, "pipeline": {"training", "cli"}}
 
@@ -48,6 +50,8 @@ def test_imports_point_one_way(part):
         ("cli.main", "torch pyspark"),
         ("cli.stages", "torch"),
         ("cli.exporting", "torch pyspark"),
+        ("cli.analysing", "torch pyspark"),
+        ("cli.annotating", "torch pyspark"),
         ("recognizer", "transformers"),
     ],
 )

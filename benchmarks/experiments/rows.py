@@ -14,8 +14,8 @@ from namerec_core.models.catalog import find_bundles
 from namerec_core.models.reader import Reader
 from namerec_core.models.tagger import Tagger
 from namerec_core.training.corpora.labelled import read_labelled
-from namerec_core.training.metrics import tally_page
 from namerec_core.training.course import TaggerCourse
+from namerec_core.training.metrics import tally_page
 from namerec_core.training.recipe import Recipe
 from namerec_core.training.trainer import Trainer
 

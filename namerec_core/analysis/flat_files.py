@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from typing import TextIO
 
 from pyarrow import parquet
 
@@ -63,9 +64,13 @@ def write_neo4j(tables: Tables, folder: Path) -> None:
 
 def _write(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], encoding: str) -> None:
     with path.open("w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows(map(_cell, row) for row in rows)
+        write_rows(file, header, rows)
+
+
+def write_rows(file: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]], line_end: str = "\r\n") -> None:
+    writer = csv.writer(file, lineterminator=line_end)
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
 
 
 def _cell(value: object) -> object:
@@ -73,4 +78,4 @@ def _cell(value: object) -> object:
         return "'" * value.lstrip(" \n").startswith(_STARTS_A_FORMULA) + value
     if isinstance(value, datetime):
         return value.isoformat()
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | bool) else value
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict | bool) else value

@@ -1,7 +1,9 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from namerec_core.settings import Settings, load_settings
 
@@ -17,14 +19,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     parser.add_argument("--version", action="version", version=f"namerec {version('namerec')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(handler: str, summary: str, settings: Iterable[str] = ()) -> ArgumentParser:
-        sub = commands.add_parser(handler.split(":")[1], help=summary, description=summary, allow_abbrev=False)
-        sub.set_defaults(handler=handler, config=None)
-        if settings:
-            _add_settings(sub, settings)
-        if handler.startswith("stages"):
-            sub.add_argument("--verbose", action="store_true", help="show Spark's log, and tracebacks")
-        return sub
+    command = partial(_add_command, commands)
 
     run = command("stages:run", "ingest a crawl, extract its names and build the graph", _EXTRACT + _INGEST + _GRAPH)
     run.add_argument("--no-graph", action="store_true", help="stop after extract")
@@ -42,6 +37,15 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub = command("stages:link", "match your list of known people with the people found")
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("known", type=Path, metavar="KNOWN.csv", help="id, name, and any of homepage, orcid, affiliation")
+
+    sub = command("analysing:query", "run SQL on the tables, without Spark")
+    sub.add_argument("tables", metavar="TABLES")
+    sub.add_argument("sql", metavar="SQL", help="in DuckDB's dialect; try 'SHOW TABLES' or 'DESCRIBE mentions'")
+    sub.add_argument("--format", default="table", type=str.lower, choices=("table", "csv", "json"))
+
+    sub = command("analysing:report", "write one HTML file on what the runs did and found, without Spark")
+    sub.add_argument("tables", metavar="TABLES")
+    sub.add_argument("--out", required=True, type=Path, metavar="FILE")
 
     sub = command("exporting:export", "write the graph, or a table, for other tools; without Spark")
     sub.add_argument("tables", metavar="TABLES")
@@ -62,7 +66,11 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
 
     sub = command("tagging:tag", "print the names in HTML or text files, without Spark", _MODEL + _LIMITS)
     sub.add_argument("files", nargs="+", metavar="FILE", help="a file, or - for standard input")
-    sub.add_argument("--json", action="store_true", help="print one line of JSON a file")
+    output = sub.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one line of JSON a file")
+    output.add_argument("--html", type=Path, metavar="OUT", help="write the text with its names marked")
+
+    _add_annotate(commands)
 
     sub = command("modelling:train", "train a model and write its bundle", ["device"])
     sub.add_argument("recipe", metavar="RECIPE", help="a TOML file, or the name of one in conf/recipes")
@@ -72,6 +80,8 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub = command("modelling:evaluate", "score a model on labelled pages", _MODEL)
     sub.add_argument("data", type=Path, metavar="DATA", help="FinegrainedName pages, or a file of CoNLL columns")
     sub.add_argument("--hops", type=int, metavar="N", help="run an IsBERT model with this many hops")
+    sub.add_argument("--errors", type=int, default=10, metavar="N", help="list this many in context (default: 10)")
+    sub.add_argument("--against", metavar="MODEL", help="compare with this model, by McNemar's test")
 
     return parser.parse_args(argv)
 
@@ -79,6 +89,51 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
 def settings_from(arguments: Namespace) -> Settings:
     flags = {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
     return load_settings(arguments.config, flags)
+
+
+def _add_annotate(commands: Any) -> None:
+    summary = "label your own pages, to train on or to evaluate with"
+    tools = commands.add_parser("annotate", help=summary, description=summary)
+    tool = partial(_add_command, tools.add_subparsers(title="tools", metavar="TOOL", required=True))
+
+    def page_tool(handler: str, summary: str) -> ArgumentParser:
+        sub = tool(handler, summary)
+        sub.add_argument("page", type=Path, metavar="PAGE", help="its .txt or its .json")
+        return sub
+
+    sub = tool("annotating:pre_label", "write each file's text and the model's names, to correct", _MODEL + _LIMITS)
+    sub.add_argument("files", nargs="+", metavar="FILE", help="HTML or text")
+    sub.add_argument("--out", required=True, type=Path, metavar="FOLDER", help="labels that are there are kept")
+
+    page_tool("annotating:mask", "print the text with ANNOTATED for each name, to find those missed")
+    page_tool("annotating:index", "print where a name stands").add_argument("name", metavar="NAME")
+
+    sub = page_tool("annotating:group_label", "give names one form, wherever they stand")
+    sub.add_argument("names", nargs="+", metavar="NAME")
+    sub.add_argument("--form", required=True, help="'Begin_Last_Full End_First_Initial', or 'last first_initial'")
+
+    sub = page_tool("annotating:unlabel", "remove the labels of what is no name")
+    sub.add_argument("names", nargs="+", metavar="NAME")
+    sub.add_argument("--at", type=int, metavar="START", help="only at this place")
+
+    sub = tool("annotating:validate", "check labels against their texts and the scheme")
+    sub.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a page, or a folder of them")
+
+    sub = tool("annotating:compare", "list where two sets of labels disagree, with Cohen's kappa")
+    for side in ("first", "second"):
+        sub.add_argument(side, type=Path, metavar=side.upper(), help="a page, or a folder of them")
+
+
+def _add_command(commands: Any, handler: str, summary: str, settings: Sequence[str] = ()) -> ArgumentParser:
+    """`handler` is a module of this package and a function in it, whose name the command has."""
+    name = handler.split(":")[1].replace("_", "-")
+    sub: ArgumentParser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    sub.set_defaults(handler=handler, config=None)
+    if settings:
+        _add_settings(sub, settings)
+    if handler.startswith("stages"):
+        sub.add_argument("--verbose", action="store_true", help="show Spark's log, and tracebacks")
+    return sub
 
 
 def _add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:

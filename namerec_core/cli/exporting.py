@@ -9,7 +9,7 @@ from namerec_core.analysis.tables import Tables
 from namerec_core.config_files import table_names
 from namerec_core.crawl.storage import absolute
 from namerec_core.errors import UsageError
-from namerec_core.pipeline.table_format import check_format, check_graph
+from namerec_core.table_format import check_format, check_graph
 
 _OF_A_TABLE = {"csv": write_csv, "parquet": write_parquet}
 _OF_THE_GRAPH = {"graphml": write_graphml, "jsonld": write_jsonld}

@@ -30,8 +30,8 @@ from namerec_core.pipeline.lock import locked
 from namerec_core.pipeline.runs import Counts, new_run_id
 from namerec_core.pipeline.session import is_submitted, start_spark
 from namerec_core.pipeline.store import Store
-from namerec_core.pipeline.table_format import check_format, check_graph, graph_state
 from namerec_core.settings import Settings
+from namerec_core.table_format import check_format, check_graph, graph_state
 
 TOO_MANY_REJECTS = 3
 _N_FIRST_NAMES = 10

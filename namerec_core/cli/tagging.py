@@ -17,10 +17,22 @@ from namerec_core.crawl.storage import absolute, is_remote, open_file, stat
 from namerec_core.crawl.urls import printable
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.models.catalog import find_bundles
-from namerec_core.names.name import Name, context
+from namerec_core.names.labelling import LabelledText
+from namerec_core.names.name import context
 
 
 def tag(arguments: Namespace) -> int:
+    if arguments.html:
+        n_tagged = _write_html(arguments)
+    else:
+        n_tagged = 0
+        for source, page in tagged_files(arguments):
+            (_print_json if arguments.json else _print_names)(source, page)
+            n_tagged += 1
+    return int(n_tagged < len(arguments.files))
+
+
+def tagged_files(arguments: Namespace) -> Iterator[tuple[str, LabelledText]]:
     """A file that cannot be read is reported, and the others are still tagged."""
     settings = settings_from(arguments)
     bundles = find_bundles(settings.model)
@@ -35,16 +47,13 @@ def tag(arguments: Namespace) -> int:
 
     recognizer = Recognizer(bundles, settings.device, **settings.reading)
     pages, for_model = tee(_texts(arguments.files, settings.limits))
-    n_tagged = 0
     for (source, text), reading in zip(pages, recognizer.read(text for _, text in for_model), strict=True):
         try:
             names = reading.names_or_raise(source)
         except NamerecError as error:
             print(f"namerec: {error}", file=sys.stderr)
-            continue
-        (_print_json if arguments.json else _print_names)(printable(source), text, names)
-        n_tagged += 1
-    return int(n_tagged < len(arguments.files))
+        else:
+            yield printable(source), LabelledText(text, names)
 
 
 def _texts(sources: list[str], limits: Limits) -> Iterator[tuple[str, str]]:
@@ -65,13 +74,26 @@ def _open(source: str) -> BinaryIO:
     return open_file(source) if is_remote(source) else Path(absolute(source)).open("rb")
 
 
-def _print_json(source: str, text: str, names: list[Name]) -> None:
-    rows = [name.as_dict() | {"context": context(text, name)} for name in names]
+def _write_html(arguments: Namespace) -> int:
+    from namerec_core.analysis.marking import marked_document
+
+    out: Path = arguments.html
+    if out.resolve() in (Path(source).resolve() for source in arguments.files):
+        raise UsageError(f"{out}: is an input, and --html would overwrite it")
+    if pages := list(tagged_files(arguments)):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        out.write_text(marked_document(pages), "utf-8", "replace")
+        print(f"tag: wrote {out}, with {plural(sum(len(page.names) for _, page in pages), 'name')}")
+    return len(pages)
+
+
+def _print_json(source: str, page: LabelledText) -> None:
+    rows = [name.as_dict() | {"context": context(page.text, name)} for name in page.names]
     print(json.dumps({"source": source, "names": rows}, ensure_ascii=False))
 
 
-def _print_names(source: str, _: str, names: list[Name]) -> None:
-    print(f"{source}: {plural(len(names), 'name')}")
-    if names:
-        print_table(NAME_COLUMNS, ([getattr(name, column) for column in NAME_COLUMNS] for name in names))
+def _print_names(source: str, page: LabelledText) -> None:
+    print(f"{source}: {plural(len(page.names), 'name')}")
+    if page.names:
+        print_table(NAME_COLUMNS, ([getattr(name, column) for column in NAME_COLUMNS] for name in page.names))
         print()

@@ -14,9 +14,9 @@ from torch import Tensor
 
 from namerec_core.errors import UsageError
 from namerec_core.models.catalog import BUNDLE_FORMAT, CONFIG_FILE, LEXICON_FILE, TOKENIZER_FILE, WEIGHTS_FILE, Bundle
-from namerec_core.models.inputs import Vocabulary
 from namerec_core.models.cognn.config import CogNNConfig
 from namerec_core.models.cognn.model import CogNN
+from namerec_core.models.inputs import Vocabulary
 from namerec_core.models.isbert.config import IsBERTConfig
 from namerec_core.models.isbert.model import IsBERT
 from namerec_core.models.lattice.config import LatticeConfig

@@ -20,7 +20,9 @@ class PackedLinear(nn.Module):
 
 
 def pack_linears(model: nn.Module, dtype: torch.dtype) -> None:
-    if torch.backends.mkldnn.is_available() and (dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+    if torch.backends.mkldnn.is_available() and (
+        dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+    ):
         for name, module in list(model.named_modules()):
             if isinstance(module, nn.Linear) and module.out_features >= 32:
                 model.set_submodule(name, PackedLinear(module))

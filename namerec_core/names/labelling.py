@@ -21,6 +21,11 @@ class LabelledText:
     text: str
     names: Sequence[Name]
 
+    def between_names(self) -> list[str]:
+        """The text before each name, and after the last."""
+        starts, ends = [name.start_char for name in self.names], [name.end_char for name in self.names]
+        return [self.text[end:start] for end, start in zip([0, *ends], [*starts, None], strict=True)]
+
 
 @dataclass(frozen=True)
 class WordClasses:

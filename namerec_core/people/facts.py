@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from namerec_core.people.both_scripts import Twins, twins_of
 from namerec_core.people.citations import Citation, find_citations
 from namerec_core.people.owners import Claim, affiliation_of, claim_of, orcids_of
 from namerec_core.people.page import Mention, ReadPage
@@ -16,10 +17,12 @@ class PageFacts(NamedTuple):
     claim: Claim
     orcids: dict[Mention, str]
     affiliation: str | None
+    twins: Sequence[Twins]
 
 
 def facts_of(page: ReadPage) -> PageFacts:
     citations = find_citations(page)
     claim = claim_of(page, citations)
     affiliation = affiliation_of(page) if claim.owner else None
-    return PageFacts(page.doc_id, page.url, page.mentions, citations, claim, orcids_of(page, claim), affiliation)
+    orcids, twins = orcids_of(page, claim), twins_of(page.text, page.mentions, claim.owner)
+    return PageFacts(page.doc_id, page.url, page.mentions, citations, claim, orcids, affiliation, twins)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +27,10 @@ class PersonName(NamedTuple):
     @property
     def is_whole(self) -> bool:
         return bool(self.given and self.family)
+
+    @property
+    def is_chinese(self) -> bool:
+        return bool(self.family) and is_han(self.family[0])
 
     @property
     def has_full_given(self) -> bool:
@@ -98,9 +102,18 @@ def compatible(a: PersonName, b: PersonName) -> bool:
     )
 
 
-def all_compatible(some: Iterable[PersonName], others: Iterable[PersonName]) -> bool:
-    others = list(others)
-    return all(compatible(a, b) or _halves_of_one(a, b, [*some, *others]) for a in some for b in others)
+def all_compatible(some: Collection[PersonName], others: Collection[PersonName]) -> bool:
+    """Names are compared within their script, and the two sides need a script in common."""
+    return all(
+        compatible(a, b)
+        or (share_a_script(some, others) if a.is_chinese != b.is_chinese else _halves_of_one(a, b, [*some, *others]))
+        for a in some
+        for b in others
+    )
+
+
+def share_a_script(some: Collection[PersonName], others: Collection[PersonName]) -> bool:
+    return not {name.is_chinese for name in some}.isdisjoint(name.is_chinese for name in others)
 
 
 def _halves_of_one(a: PersonName, b: PersonName, names: list[PersonName]) -> bool:

@@ -10,7 +10,7 @@ from namerec_core.people.citations import Citation
 from namerec_core.people.evidence import note_work
 from namerec_core.people.facts import PageFacts
 from namerec_core.people.page import Mention, spelling_key
-from namerec_core.people.person_name import N_BLOCKINGS, PersonName, compatible
+from namerec_core.people.person_name import N_BLOCKINGS, PersonName, compatible, share_a_script
 from namerec_core.people.profile import SEED, Profile, Reason, Spelling, join_compatible, merge, remaining
 from namerec_core.people.works import Credit, Listing
 
@@ -23,6 +23,7 @@ class SitePeople:
         self._rivals = rivals
         self._profiles: dict[str, Profile] = {}
         self._parts_of_names: dict[str, PersonName] = {}
+        self._twins: list[tuple[Profile, Profile]] = []
         self.mentions: list[tuple[str, str]] = []
         """Each mention's id and spelling key."""
         self.owner = self._profile(home.doc_id, home.claim.owner) if home and home.claim.owner else None
@@ -43,6 +44,7 @@ class SitePeople:
                 blocks[profile.name.block(way)].append(profile)
             for block in blocks.values():
                 join_compatible(block, reason)
+        self._join_twins()
         if self.owner:
             # On her own site, "J. Doe" is Jane even where a John Doe is named too.
             for profile in remaining(whole):
@@ -71,6 +73,13 @@ class SitePeople:
             self.mentions.append((str(mention.mention_id), profile.seed))
         for mention, orcid in page.orcids.items():
             self._profile(page.doc_id, mention).orcid = orcid
+        self._twins += [(self._profile(page.doc_id, a), self._profile(page.doc_id, b)) for a, b in page.twins]
+
+    def _join_twins(self) -> None:
+        for chinese, latin in self._twins:
+            a, b = chinese.current, latin.current
+            if a is not b and (a.may_be(b) if share_a_script(a.names, b.names) else not a.is_rival_of(b)):
+                merge(a, b, Reason("both_scripts"))
 
     def _listing(self, page: PageFacts, citation: Citation) -> Iterator[Listing]:
         def distinct(mentions: Sequence[Mention]) -> list[Profile]:

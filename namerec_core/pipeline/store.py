@@ -15,7 +15,7 @@ from pyspark.sql.pandas.types import to_arrow_schema
 from namerec_core.config_files import table_names
 from namerec_core.pipeline.schemas import as_table, definition, schema
 from namerec_core.pipeline.scratch import Scratch, spark_path
-from namerec_core.pipeline.table_format import mark_format
+from namerec_core.table_format import mark_format
 
 _PROPERTIES = {
     # Statistics on later columns would copy page text into the log.

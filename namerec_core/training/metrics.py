@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from namerec_core.names.entities import Entity, EntitySentence
-from namerec_core.names.labelling import LabelledText, word_classes
+from namerec_core.names.labelling import LabelledText
+from namerec_core.names.matching import WordForms, word_forms
 from namerec_core.names.name import Name
-from namerec_core.names.tokens import Tokens, tokenize
+from namerec_core.names.tokens import tokenize
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,9 @@ class Tally:
 def tally_page(page: LabelledText, found: Sequence[Name]) -> dict[str, Tally]:
     """`token`: a word is in a name. `name`: a name has just the right words. `parts`: and their forms."""
     tokens = tokenize(page.text)
-    want, got = _as_words(tokens, page.names), _as_words(tokens, found)
+    want, got = ([*filter(None, word_forms(tokens, names))] for names in (page.names, found))
 
-    def compare(items: Callable[[_Words], Iterable[Hashable]]) -> Tally:
+    def compare(items: Callable[[WordForms], Iterable[Hashable]]) -> Tally:
         expected, answered = ({item for name in names for item in items(name)} for names in (want, got))
         return Tally(len(expected & answered), len(answered), len(expected))
 
@@ -82,22 +83,11 @@ def calibration(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) 
     confidence, is_right = [], []
     for page, names in zip(pages, found, strict=True):
         tokens = tokenize(page.text)
-        expected = set(map(tuple, _as_words(tokens, page.names)))
+        expected = set(map(tuple, word_forms(tokens, page.names)))
         confidence += [name.confidence for name in names]
-        is_right += [tuple(words) in expected for words in _as_words(tokens, names)]
+        is_right += [tuple(words) in expected for words in word_forms(tokens, names)]
     sure, right = np.array(confidence), np.array(is_right, bool)
     gaps = np.bincount(np.minimum(9, 10 * sure).astype(int), sure - right)
     n_expected = sum(len(page.names) for page in pages)
     above = {t: Tally(int(right[sure >= t].sum()), int((sure >= t).sum()), n_expected) for t in (0.5, 0.9, 0.99)}
     return Calibration(float(np.abs(gaps).sum()) / max(1, len(sure)), above)
-
-
-_Words = dict[int, int]
-"""A name as the form class of each of its words. So a dot more or less makes no difference."""
-
-
-def _as_words(tokens: Tokens, names: Sequence[Name]) -> list[_Words]:
-    forms = word_classes(tokens, names).form
-    starts, ends = tokens.starts[tokens.words], tokens.ends[tokens.words]
-    spans = (range(ends.searchsorted(name.start_char, "right"), starts.searchsorted(name.end_char)) for name in names)
-    return [{word: int(forms[word]) for word in span} for span in spans if span]

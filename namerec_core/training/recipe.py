@@ -67,6 +67,9 @@ class Recipe(BaseModel):
         kinds = {kind for stage in self.stages for kind in stage.extra}
         if wrong := [kind for kind in kinds if (kind == "chinese_pages") != (self.architecture == "lattice")]:
             raise ValueError(f"the extra text `{wrong[0]}` does not go with {self.architecture}")
+        varies_names = any(stage.swap_rate or stage.extra for stage in self.stages)
+        if self.architecture == "lattice" and varies_names and not self.persons_only:
+            raise ValueError("`swap_rate` and `extra` need `persons_only` for the lattice model")
         return self
 
     def read_splits(self, data: Path, read: Callable[[Path], list[T]]) -> tuple[list[T], list[T]]:

@@ -104,7 +104,7 @@ class Sources:
         lines = {
             line: None
             for page in self.pages
-            for line in _without_names(page).splitlines()
+            for line in "\0".join(page.between_names()).splitlines()
             if "\0" not in line and 2 < len(line.strip()) < 120
         }
         return PeoplePages(self._draw_person, self._people, list(lines))
@@ -120,9 +120,3 @@ class Sources:
     @cached_property
     def _prose(self) -> list[LabelledText]:
         return [text for file in _PROSE_FILES for text in read_prose(self._data / file)]
-
-
-def _without_names(page: LabelledText) -> str:
-    """The text, with NUL in place of each name."""
-    starts, ends = [name.start_char for name in page.names], [name.end_char for name in page.names]
-    return "\0".join(page.text[end:start] for end, start in zip([0, *ends], [*starts, None], strict=True))

@@ -13,7 +13,9 @@ from namerec_core.names.entities import Entity, EntitySentence
 
 CHARACTERS = "南京市长江大桥"
 WORDS = ["南京", "南京市", "市长", "长江", "长江大桥", "大桥", "江大桥", "桥桥", "桥桥桥", "南京市长江大"]
-SENTENCES = st.lists(st.lists(st.sampled_from([*WORDS, *CHARACTERS, "?"]), min_size=1, max_size=5).map("".join), min_size=1)
+SENTENCES = st.lists(
+    st.lists(st.sampled_from([*WORDS, *CHARACTERS, "?"]), min_size=1, max_size=5).map("".join), min_size=1
+)
 
 
 def tiny_lattice(words=WORDS, **changes):

@@ -24,7 +24,9 @@ class Matches(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, characters: str, variants: Mapping[str, str], words: Sequence[str], kinds: Sequence[int]) -> None:
+    def __init__(
+        self, characters: str, variants: Mapping[str, str], words: Sequence[str], kinds: Sequence[int]
+    ) -> None:
         """`variants` are read as other characters: traditional ones as simplified.
 
         `words` come commonest first. A word's kind is a number for its part of speech and its frequency.

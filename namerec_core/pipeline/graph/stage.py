@@ -10,9 +10,9 @@ from namerec_core.people.corrections import Correction, Corrections
 from namerec_core.pipeline.graph import ids, links, local, profiles, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.store import Store
-from namerec_core.pipeline.table_format import BUILDING, graph_state, mark_graph
 from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.settings import Settings
+from namerec_core.table_format import BUILDING, graph_state, mark_graph
 
 GRAPH_VERSION = 1
 """Raise this when the same mentions would give another graph: it is then built again."""

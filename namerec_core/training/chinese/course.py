@@ -1,6 +1,6 @@
 """What the lattice model learns from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -10,16 +10,16 @@ from torch import Tensor
 
 from namerec_core.batching import batched
 from namerec_core.errors import UsageError
-from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.entities import PERSON_TYPES, Entity, EntitySentence
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.scripts import HAN_RUN, chinese_passages, cut
 from namerec_core.training.chinese.made_up import MadeUpChinese
 from namerec_core.training.chinese.pretrained import dictionary, initial_lattice
+from namerec_core.training.chinese.scoring import score_entities
 from namerec_core.training.corpora.characters import read_character_columns
 from namerec_core.training.corpora.files import is_collection
 from namerec_core.training.corpora.pages import read_labelled_pages
-from namerec_core.training.metrics import Tally, tally_entities
+from namerec_core.training.metrics import Tally
 from namerec_core.training.recipe import Recipe, Stage
 
 PERSON = "PER"
@@ -56,11 +56,6 @@ class LatticeCourse:
     @cached_property
     def _made_up(self) -> MadeUpChinese:
         return MadeUpChinese(self._train, dictionary())
-
-
-def score_entities(lattice: Lattice, sentences: Sequence[EntitySentence]) -> dict[str, Tally]:
-    batches = batched((sentence.text for sentence in sentences), len, 16_384)
-    return tally_entities(sentences, [found for batch in batches for found in lattice.eval().entities(batch)])
 
 
 def _read(path: Path) -> list[EntitySentence]:

@@ -77,7 +77,9 @@ class MadeUpChinese:
         return pieces
 
     def _surname(self, rng: Random) -> str:
-        return rng.choice(DOUBLE_SURNAMES) if rng.random() < 0.03 else rng.choices(SURNAMES, cum_weights=_SURNAME_ODDS)[0]
+        return (
+            rng.choice(DOUBLE_SURNAMES) if rng.random() < 0.03 else rng.choices(SURNAMES, cum_weights=_SURNAME_ODDS)[0]
+        )
 
     def _name(self, rng: Random) -> str:
         first, second = rng.choices(self._given, k=2)

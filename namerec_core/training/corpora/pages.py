@@ -7,7 +7,7 @@ from namerec_core.crawl.formats import format_by_name
 from namerec_core.crawl.page import parse_page
 from namerec_core.crawl.records import Limits
 from namerec_core.errors import UsageError
-from namerec_core.names.finegrained import parse_annotation
+from namerec_core.names.finegrained import decode_text, parse_annotation
 from namerec_core.names.labelling import LabelledText
 from namerec_core.training.corpora.files import read_files
 
@@ -21,7 +21,7 @@ def read_labelled_pages(path: Path) -> list[LabelledText]:
         if text_name not in files:
             raise UsageError(f"{name}: its text, {Path(text_name).name}, is missing")
         try:
-            pages.append(parse_annotation(_text(files[text_name]), files[name]))
+            pages.append(parse_annotation(decode_text(files[text_name]), files[name]))
         except ValueError as error:
             raise UsageError(f"{name}: {error}") from error
     if not pages:
@@ -40,8 +40,3 @@ def read_unlabelled_pages(path: Path) -> list[str]:
         for name, content in sorted(read_files(path, ".html", ".txt"))
         if content and Path(name).stem not in held_out
     ]
-
-
-def _text(content: bytes) -> str:
-    """Offsets count a line end as one character, however an editor has saved it since."""
-    return content.decode("utf-8-sig").replace("\r\n", "\n")

@@ -1,0 +1,73 @@
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import duckdb
+
+from namerec_core.analysis.flat_files import write_rows
+from namerec_core.analysis.query import open_tables
+from namerec_core.cli.printing import print_table
+from namerec_core.config_files import table_names
+from namerec_core.errors import UsageError
+
+_SHOWN_ROWS, _SHOWN_CHARACTERS, _ROWS_AT_ONCE = 200, 100, 2048
+
+Rows = Iterator[tuple[Any, ...]]
+
+
+def query(arguments: Namespace) -> None:
+    printers: dict[str, Callable[[Sequence[str], Rows], None]] = {
+        "table": _print_for_reading,
+        "csv": lambda columns, rows: write_rows(sys.stdout, columns, rows, line_end="\n"),
+        "json": _print_json,
+    }
+    with open_tables(arguments.tables) as tables:
+        try:
+            if (result := tables.sql(arguments.sql)) is not None:
+                rows = (row for batch in iter(lambda: result.fetchmany(_ROWS_AT_ONCE), []) for row in batch)
+                printers[arguments.format](result.columns, rows)
+        except duckdb.Error as error:
+            has_no_table = isinstance(error, duckdb.CatalogException) and "Table with name" in str(error)
+            raise UsageError(f"{error}" + f"\nThe tables are {', '.join(table_names())}" * has_no_table) from error
+
+
+def report(arguments: Namespace) -> None:
+    from namerec_core.analysis.report import report
+
+    with open_tables(arguments.tables) as tables:
+        page = report(tables, title=arguments.tables)
+    arguments.out.parent.mkdir(parents=True, exist_ok=True)
+    arguments.out.write_text(page, "utf-8", "replace")
+    print(f"report: wrote {arguments.out}")
+
+
+def _print_for_reading(columns: Sequence[str], rows: Rows) -> None:
+    def shown(value: object) -> str:
+        text = "" if value is None else str(round(value, 4) if isinstance(value, float) else value)
+        return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…"
+
+    print_table(columns, ([*map(shown, row)] for row in islice(rows, _SHOWN_ROWS)))
+    if next(rows, None):
+        print(f"namerec: these are the first {_SHOWN_ROWS} rows; --format csv or json prints all", file=sys.stderr)
+
+
+def _print_json(columns: Sequence[str], rows: Rows) -> None:
+    if len(set(columns)) < len(columns):
+        raise UsageError("two columns of the result have one name, which JSON cannot hold; rename one with AS")
+    opening = "["
+    for row in rows:
+        print(opening, json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=_plain), end="")
+        opening = ",\n "
+    print("[]" if opening == "[" else " ]")
+
+
+def _plain(value: object) -> object:
+    """For the values that JSON has no type for."""
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.isoformat() if isinstance(value, date) else str(value)
