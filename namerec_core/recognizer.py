@@ -42,7 +42,7 @@ class Recognizer:
             skips_east_asian=self._lattice is not None,
         )
         tagger, fallback, *_ = [*(bundle for bundle in bundles if bundle is not self._lattice), None, None]
-        self._english = tagger and StreamReader(tagger, fallback, options)
+        self._english = StreamReader(tagger, fallback, options) if tagger else None
 
     @classmethod
     def load(

@@ -29,8 +29,7 @@ def query(arguments: Namespace) -> None:
     with open_tables(arguments.tables) as tables:
         try:
             if (result := tables.sql(arguments.sql)) is not None:
-                rows = (row for batch in iter(lambda: result.fetchmany(_ROWS_AT_ONCE), []) for row in batch)
-                printers[arguments.format](result.columns, rows)
+                printers[arguments.format](result.columns, _rows(result))
         except duckdb.Error as error:
             has_no_table = isinstance(error, duckdb.CatalogException) and "Table with name" in str(error)
             raise UsageError(f"{error}" + f"\nThe tables are {', '.join(table_names())}" * has_no_table) from error
@@ -44,6 +43,11 @@ def report(arguments: Namespace) -> None:
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     arguments.out.write_text(page, "utf-8", "replace")
     print(f"report: wrote {arguments.out}")
+
+
+def _rows(result: duckdb.DuckDBPyRelation) -> Rows:
+    while batch := result.fetchmany(_ROWS_AT_ONCE):
+        yield from batch
 
 
 def _print_for_reading(columns: Sequence[str], rows: Rows) -> None:

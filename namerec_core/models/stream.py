@@ -73,4 +73,4 @@ class StreamReader:
     @cached_property
     def _fallback(self) -> "StreamReader | None":
         options = replace(self._options, device=torch.device("cpu"), batch_tokens=None)
-        return self._fallback_bundle and StreamReader(self._fallback_bundle, None, options)
+        return StreamReader(self._fallback_bundle, None, options) if self._fallback_bundle else None

@@ -46,7 +46,8 @@ def _attend(heads: Tensor, filled: Tensor) -> Tensor:
     scores = key @ (query * query.shape[-1] ** -0.5).mT
     if not filled.all():
         scores += torch.zeros_like(filled, dtype=scores.dtype).masked_fill_(~filled, -torch.inf)[:, None, :, None]
-    return scores.softmax(-2).mT @ value
+    attended: Tensor = scores.softmax(-2).mT @ value
+    return attended
 
 
 class Encoder(nn.Module):

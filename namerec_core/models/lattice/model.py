@@ -68,7 +68,7 @@ class Lattice(nn.Module):
             self.characters.weight,
             self._on_device(matches.lengths.cumsum() - matches.lengths),
         )
-        own = self.words(self._on_device(matches.words.clip(max=self.words.padding_idx)))
+        own = self.words(self._on_device(matches.words.clip(max=self.words.num_embeddings - 1)))
         kind = self.word_kinds(self._on_device(self.lexicon.kinds[matches.words]))
         return characters, torch.cat([spelling, own + kind], 1), matches
 

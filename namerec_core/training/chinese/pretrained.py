@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from importlib.metadata import distribution
+from pathlib import Path
 
 import torch
 
@@ -34,7 +35,8 @@ def initial_lattice(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
 
 def dictionary() -> list[tuple[str, int, str]]:
     """Each word with its frequency and its part of speech, commonest first."""
-    rows = map(str.split, distribution("jieba").locate_file("jieba/dict.txt").read_text("utf-8").splitlines())
+    file = Path(str(distribution("jieba").locate_file("jieba/dict.txt")))
+    rows = map(str.split, file.read_text("utf-8").splitlines())
     return sorted(((word, int(count), tag) for word, count, tag in rows), key=lambda row: -row[1])
 
 
