@@ -34,6 +34,8 @@ _DEFAULTS = {
     # The sources of our merges are files already.
     "spark.databricks.delta.merge.materializeSource": "none",
 }
+# The JVM only moves rows about here; its optimising compiler and concurrent collector would take a core from the models.
+_LOCAL_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
 _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
@@ -41,6 +43,8 @@ _LOCAL_DEFAULTS = {
     "spark.databricks.delta.snapshotPartitions": "1",
     # Most queries here are small, and compiling one takes longer than running it.
     "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
 }
 
 
@@ -86,8 +90,7 @@ def _connect(verbose: bool) -> Any:
         java()
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         conf.set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "2g"))
-        # The JVM only moves rows about here; its optimising compiler would take a core from the models.
-        conf.set("spark.driver.defaultJavaOptions", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
+        conf.set("spark.driver.defaultJavaOptions", _LOCAL_JAVA_OPTIONS)
     try:
         gateway = launch_gateway(conf, {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL})
     except RuntimeError as error:

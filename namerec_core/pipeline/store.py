@@ -30,11 +30,15 @@ class Store:
         self.spark, self.folder = spark, folder
         self.scratch = Scratch(spark, f"{folder}/_work")
         self._check_lock = check_lock
+        # Made by this run and not written since. Delta runs Spark jobs even to find that a table is empty.
+        self._unwritten: set[str] = set()
         mark_format(folder)
         with ThreadPoolExecutor() as pool:
             list(pool.map(self._create, table_names()))
 
     def read(self, table: str) -> DataFrame:
+        if table in self._unwritten:
+            return self.rows(table, []).limit(0)
         return self.spark.read.format("delta").load(self._path(table))
 
     def rows(self, table: str, rows: Iterable[dict[str, Any]]) -> DataFrame:
@@ -52,9 +56,10 @@ class Store:
         """
         self._check_lock()
         in_range = F.col("old.doc_id").between(*doc_ids) if doc_ids else F.lit(True)
-        if self.read(table).alias("old").where(in_range).join(keys, keys.columns, "left_semi").isEmpty():
+        old = self.read(table).alias("old").where(in_range)
+        if table in self._unwritten or old.join(keys, keys.columns, "left_semi").isEmpty():
             if rows is not None and not rows.isEmpty():
-                as_table(rows, table).write.format("delta").mode("append").save(self._path(table))
+                self._write(table, rows, "append")
             return
         # New rows have no key, so they match nothing and are inserted.
         changes = keys.distinct().select(F.struct(*keys.columns).alias("key"))
@@ -69,7 +74,7 @@ class Store:
 
     def overwrite(self, table: str, rows: DataFrame) -> None:
         self._check_lock()
-        as_table(rows, table).write.format("delta").mode("overwrite").save(self._path(table))
+        self._write(table, rows, "append" if table in self._unwritten else "overwrite")
 
     def compact(self, table: str, keep_hours: float) -> None:
         """Join small files, and delete those that no version of the last `keep_hours` needs."""
@@ -84,12 +89,17 @@ class Store:
         self._delta(table).optimize().executeCompaction()
         self._delta(table).vacuum(keep_hours)
 
+    def _write(self, table: str, rows: DataFrame, mode: str) -> None:
+        self._unwritten.discard(table)
+        as_table(rows, table).write.format("delta").mode(mode).save(self._path(table))
+
     def _create(self, table: str) -> None:
         if not DeltaTable.isDeltaTable(self.spark, self._path(table)):
             builder = DeltaTable.create(self.spark).location(self._path(table)).addColumns(schema(table))
             for key, value in _PROPERTIES.items():
                 builder = builder.property(key, value)
             builder.comment(f"One row per {definition(table)['one_row_per']}.").execute()
+            self._unwritten.add(table)
 
     def _delta(self, table: str) -> DeltaTable:
         return DeltaTable.forPath(self.spark, self._path(table))
