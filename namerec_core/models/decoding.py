@@ -5,38 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from namerec_core.models import page_evidence
 from namerec_core.models.crf import Floats, Spans, best_spans, constrain
 from namerec_core.models.form_decoding import FormDecoder
-from namerec_core.models.inputs import Ints, ranges
+from namerec_core.models.inputs import ranges
+from namerec_core.models.page_evidence import Words
 from namerec_core.names.labelling import name_at
-from namerec_core.names.labels import Span, span_may_follow
+from namerec_core.names.labels import FORMS, Span, span_may_follow
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens
 
 # A word whose OUTSIDE score leads by this much is settled, which leaves only short runs to decode.
 _SETTLED_LEAD = 9.0
-_SURE = 0.9
-# What page evidence adds to a word's log-odds. Chosen on the dev pages.
-_EVIDENCE = 3.0
-
-
-class _Words:
-    """The words of all pages, end to end."""
-
-    def __init__(self, pages: Sequence[Tokens]) -> None:
-        self.pages = pages
-        n_words = np.array([len(page.words) for page in pages])
-        self.page = np.repeat(np.arange(len(pages)), n_words)
-        self.number_in_page = ranges(np.zeros_like(n_words), n_words)
-        self.token = np.concatenate([page.words for page in pages])
-        self.starts = np.concatenate([page.starts[page.words] for page in pages])
-        self.ends = np.concatenate([page.ends[page.words] for page in pages])
-        self.joinable = np.concatenate([page.joinable for page in pages])
-
-    def spellings(self, words: Ints) -> list[tuple[int, str]]:
-        """With the number of the page."""
-        places = zip(self.page[words].tolist(), self.token[words].tolist(), strict=True)
-        return [(page, self.pages[page].strings[token]) for page, token in places]
+# Log-odds, chosen on the dev pages: against a comma in a name, and for the parts that one there implies.
+_COMMA_COST, _BORDER = 1.5, 5.0
+_IS_FIRST, _IS_LAST = (np.array([False, *(part == wanted for part, _ in FORMS)]) for wanted in ("First", "Last"))
 
 
 class Decoder:
@@ -52,10 +35,14 @@ class Decoder:
         names: list[list[Name]] = [[] for _ in pages]
         if not len(span_scores):
             return names
-        words = _Words(pages)
+        words = Words(pages)
+        span_scores = _with_comma_evidence(words, span_scores, form_scores)
         spans = self._spans(span_scores, words.joinable)
-        spans = self._spans(_with_page_evidence(words, span_scores, spans), words.joinable)
-        forms = self._form_decoder.forms(_pooled(words, form_scores, spans), spans.lengths)
+        in_reach = np.flatnonzero(_lead(span_scores) < _SETTLED_LEAD + page_evidence.MAX_EVIDENCE)
+        spans = self._spans(page_evidence.with_known_words(words, span_scores, spans, in_reach), words.joinable)
+        form_scores = page_evidence.pooled(words, _with_inverted_names(words, form_scores, spans), spans)
+        forms = self._form_decoder.forms(form_scores, spans.lengths)
+        forms = page_evidence.with_lone_words_as_in_whole_names(words, forms, spans)
         for page, first_word, form, confidence in zip(
             words.page[spans.firsts].tolist(),
             words.number_in_page[spans.firsts].tolist(),
@@ -79,30 +66,25 @@ def _lead(scores: Floats) -> Floats:
     return lead
 
 
-def _with_page_evidence(words: _Words, scores: Floats, spans: Spans) -> Floats:
-    """A word that is surely part of a name in one place is more likely to be so in the others."""
-    is_sure = (spans.probabilities >= _SURE) & (spans.lengths > 1)
-    sure = set(words.spellings(ranges(spans.firsts[is_sure], spans.lengths[is_sure])))
-    # Initials and particles say nothing about other places.
-    known = {(page, word.casefold()) for page, word in sure if len(word) > 2 and not word.islower()}
-    in_reach = np.flatnonzero(_lead(scores) < _SETTLED_LEAD + _EVIDENCE)
-    is_known = [not word.islower() and (page, word.casefold()) in known for page, word in words.spellings(in_reach)]
+def _with_comma_evidence(words: Words, scores: Floats, form_scores: Floats) -> Floats:
+    """A name goes on past a comma only from a last name to a first name, so the forms have a say."""
+
+    def log_share_of(part: NDArray[np.bool_], rows: Floats) -> Floats:
+        log_share: Floats = np.logaddexp.reduce(rows[:, part], 1) - np.logaddexp.reduce(rows[:, 1:], 1)
+        return log_share
+
+    after = np.flatnonzero(words.follows_comma)
+    is_inverted = log_share_of(_IS_LAST, form_scores[after - 1]) + log_share_of(_IS_FIRST, form_scores[after])
+    weighed = scores.copy()
+    weighed[after[:, None], [Span.INSIDE, Span.END]] += is_inverted[:, None] - _COMMA_COST
+    return weighed
+
+
+def _with_inverted_names(words: Words, scores: Floats, spans: Spans) -> Floats:
+    """Where a name does have a comma, that is the border between those two parts."""
+    inside = ranges(spans.firsts + 1, spans.lengths - 1)
+    after = inside[words.follows_comma[inside]]
     raised = scores.copy()
-    raised[in_reach[np.array(is_known, bool)], Span.OUTSIDE] -= _EVIDENCE
+    raised[after - 1] += _BORDER * _IS_LAST
+    raised[after] += _BORDER * _IS_FIRST
     return raised
-
-
-def _pooled(words: _Words, scores: Floats, spans: Spans) -> Floats:
-    """The form scores of the names' words. One spelling is split one way on a page: its mentions share a mean."""
-    starts, ends = words.starts[spans.firsts].tolist(), words.ends[spans.firsts + spans.lengths - 1].tolist()
-    first_mention: dict[tuple[int, str, int], int] = {}
-    places = zip(words.page[spans.firsts].tolist(), starts, ends, spans.lengths.tolist(), strict=True)
-    like = [
-        first_mention.setdefault((page, words.pages[page].text[start:end], length), number)
-        for number, (page, start, end, length) in enumerate(places)
-    ]
-    slots = ranges((spans.lengths.cumsum() - spans.lengths)[like], spans.lengths)
-    sums = np.zeros((len(slots), scores.shape[1]))
-    np.add.at(sums, slots, scores[ranges(spans.firsts, spans.lengths)])
-    means: Floats = sums[slots] / np.bincount(slots)[slots, None]
-    return means

@@ -38,10 +38,11 @@ _MAX_MARKS_INSIDE_NAME = 3
 
 
 class _Kinds(dict[int, str]):
-    """A table for `str.translate`: a token's first character -> word, separator or mark."""
+    """A table for `str.translate`: a token's first character -> word, separator, comma or other mark."""
 
     def __missing__(self, code: int) -> str:
-        self[code] = "w" if _IS_WORD(chr(code)) else "s" if chr(code) in _SEPARATORS else "m"
+        first = chr(code)
+        self[code] = "w" if _IS_WORD(first) else "s" if first in _SEPARATORS else "c" if first == "," else "m"
         return self[code]
 
 
@@ -60,6 +61,8 @@ class Tokens:
     """Which of the tokens are words."""
     joinable: NDArray[np.bool_]
     """For each word, whether it can be in one name with the word before it."""
+    follows_comma: NDArray[np.bool_]
+    """For each word, whether the token before it is a comma."""
 
 
 def tokenize(text: str) -> Tokens:
@@ -72,7 +75,7 @@ def tokenize(text: str) -> Tokens:
     separators = (kinds == b"s").cumsum()
     joinable = np.zeros(len(words), bool)
     joinable[1:] = (np.diff(separators[words]) == 0) & (np.diff(words) <= _MAX_MARKS_INSIDE_NAME + 1)
-    return Tokens(text, strings, starts, ends, words, joinable)
+    return Tokens(text, strings, starts, ends, words, joinable, joinable & (kinds[words - 1] == b"c"))
 
 
 def is_han(token: str) -> bool:

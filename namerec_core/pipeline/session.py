@@ -34,7 +34,7 @@ _DEFAULTS = {
     # The sources of our merges are files already.
     "spark.databricks.delta.merge.materializeSource": "none",
 }
-# The JVM only moves rows about here; its optimising compiler and concurrent collector would take a core from the models.
+# The JVM only moves rows about; its optimising compiler and concurrent collector would take a core from the models.
 _LOCAL_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
 _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",

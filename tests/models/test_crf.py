@@ -69,3 +69,28 @@ def test_a_name_that_is_sure_in_one_place_counts_where_it_stands_alone():
     )
     assert [name.text for name in names] == ["Ann Rose", "Rose"]
     assert other_page == []
+
+
+def test_two_words_of_a_sure_name_count_for_more_than_one():
+    unlikely = np.array([[5.5, 0, -9, -9, 0], [5.5, -9, -9, 0, 0]])
+    spans = np.array([*np.eye(5)[[Span.BEGIN, Span.END]] * 9, *unlikely, *unlikely])
+    [names] = DECODER.names([tokenize("Ann Rose\nAnn Rose\nRose Lane")], spans, np.zeros((6, 7)))
+    assert [name.start_char for name in names] == [0, 9]
+
+
+def test_a_word_alone_has_the_part_that_it_has_in_a_whole_name():
+    spans, forms = np.eye(5)[[Span.BEGIN, Span.END, Span.SINGLE]] * 9, np.eye(7)[[1, 5, 5]] * 9
+    [[_, alone]] = DECODER.names([tokenize("Kim Lee\nKim")], spans, forms)
+    assert (alone.first_name, alone.last_name) == ("Kim", None)
+
+
+@pytest.mark.parametrize(
+    ("form_classes", "expected"),
+    [([1, 5, 1, 5], [("Ori", "Bar"), ("Noa", "Lev")]), ([5, 5, 1, 3], [("Noa", "Ori Bar")])],
+)
+def test_the_forms_decide_whether_a_name_goes_on_past_a_comma(form_classes, expected):
+    spans = np.array([[0, 9, 0, 0, 0], [0, 0, 9, 8, 0], [0, 8, 9, 0, 0], [0, 0, 0, 9, 0]], float)
+    forms = np.eye(7)[form_classes] * 4
+    forms[-1, 5] = max(forms[-1, 5], 3)
+    [names] = DECODER.names([tokenize("Ori Bar, Noa Lev")], spans, forms)
+    assert [(name.first_name, name.last_name) for name in names] == expected

@@ -68,7 +68,7 @@ def nights(spark, tmp_path_factory):
         response(SITE + "emoji.txt", "", day(2), status=404),
     ]
     write(crawl / "second.warc", b"".join(archive))
-    changed = run("--max-reject-rate", "0")
+    changed = run("--max-reject-rate", "0", "--no-graph")
     return SimpleNamespace(first=first, unchanged=unchanged, forgot=forgot, changed=changed)
 
 
