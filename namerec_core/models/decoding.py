@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 from namerec_core.models import page_evidence
 from namerec_core.models.crf import Floats, Spans, best_spans, constrain
 from namerec_core.models.form_decoding import FormDecoder
-from namerec_core.models.inputs import ranges
+from namerec_core.models.inputs import Ints, ranges
 from namerec_core.models.page_evidence import Words
 from namerec_core.names.labelling import name_at
-from namerec_core.names.labels import FORMS, Span, span_may_follow
+from namerec_core.names.labels import FORMS, PARTS, Span, span_may_follow
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens
 
 # A word whose OUTSIDE score leads by this much is settled, which leaves only short runs to decode.
 _SETTLED_LEAD = 9.0
 # Log-odds, chosen on the dev pages: against a comma in a name, and for the parts that one there implies.
-_COMMA_COST, _BORDER = 1.5, 5.0
-_IS_FIRST, _IS_LAST = (np.array([False, *(part == wanted for part, _ in FORMS)]) for wanted in ("First", "Last"))
+_COMMA_COST, _BORDER = 1.0, 5.0
+_IS_FIRST, _IS_MIDDLE, _IS_LAST = (np.array([False, *(part == wanted for part, _ in FORMS)]) for wanted in PARTS)
 
 
 class Decoder:
@@ -67,16 +67,18 @@ def _lead(scores: Floats) -> Floats:
 
 
 def _with_comma_evidence(words: Words, scores: Floats, form_scores: Floats) -> Floats:
-    """A name goes on past a comma only from a last name to a first name, so the forms have a say."""
+    """A name with a comma has only last names before it, and none after it. So the forms have a say in its span."""
 
-    def log_share_of(part: NDArray[np.bool_], rows: Floats) -> Floats:
-        log_share: Floats = np.logaddexp.reduce(rows[:, part], 1) - np.logaddexp.reduce(rows[:, 1:], 1)
-        return log_share
+    def log_share(part: NDArray[np.bool_], at: Ints) -> Floats:
+        rows = form_scores.take(at, 0, mode="clip")
+        share: Floats = np.logaddexp.reduce(rows[:, part], 1) - np.logaddexp.reduce(rows[:, 1:], 1)
+        return share
 
-    after = np.flatnonzero(words.follows_comma)
-    is_inverted = log_share_of(_IS_LAST, form_scores[after - 1]) + log_share_of(_IS_FIRST, form_scores[after])
-    weighed = scores.copy()
-    weighed[after[:, None], [Span.INSIDE, Span.END]] += is_inverted[:, None] - _COMMA_COST
+    after, weighed = np.flatnonzero(words.follows_comma), scores.copy()
+    is_border = log_share(_IS_LAST, after - 1) + log_share(_IS_FIRST, after) - _COMMA_COST
+    weighed[after[:, None], [Span.INSIDE, Span.END]] += is_border[:, None]
+    weighed[after - 1, Span.INSIDE] += log_share(_IS_LAST, after - 2)
+    weighed[after, Span.INSIDE] += log_share(_IS_FIRST | _IS_MIDDLE, after + 1)
     return weighed
 
 

@@ -38,11 +38,15 @@ class Words:
 def with_known_words(words: Words, scores: Floats, spans: Spans, in_reach: Ints) -> Floats:
     """A word that is surely in a name in one place is more likely to be so in the others, and two in a row more so."""
     is_sure = (spans.probabilities >= _SURE) & (spans.lengths > 1)
-    sure = set(words.spellings(ranges(spans.firsts[is_sure], spans.lengths[is_sure])))
-    # Initials and particles say nothing about other places.
-    known = {(page, word.casefold()) for page, word in sure if len(word) > 2 and not word.islower()}
-    is_known = [not word.islower() and (page, word.casefold()) in known for page, word in words.spellings(in_reach)]
-    found = in_reach[np.array(is_known, bool)]
+    sure = ranges(spans.firsts[is_sure], spans.lengths[is_sure])
+    # Initials and particles say nothing about other places, and no word vouches for itself.
+    known = Counter(
+        (page, word.casefold()) for page, word in words.spellings(sure) if len(word) > 2 and not word.islower()
+    )
+    counts = [
+        0 if word.islower() else known.get((page, word.casefold()), 0) for page, word in words.spellings(in_reach)
+    ]
+    found = in_reach[np.array(counts) > np.isin(in_reach, sure)]
     seconds = found[1:][(np.diff(found) == 1) & (np.diff(words.token[found]) == 1)]
     raised = scores.copy()
     raised[found, Span.OUTSIDE] -= _KNOWN_WORD

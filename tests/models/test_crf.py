@@ -89,8 +89,7 @@ def test_a_word_alone_has_the_part_that_it_has_in_a_whole_name():
     [([1, 5, 1, 5], [("Ori", "Bar"), ("Noa", "Lev")]), ([5, 5, 1, 3], [("Noa", "Ori Bar")])],
 )
 def test_the_forms_decide_whether_a_name_goes_on_past_a_comma(form_classes, expected):
-    spans = np.array([[0, 9, 0, 0, 0], [0, 0, 9, 8, 0], [0, 8, 9, 0, 0], [0, 0, 0, 9, 0]], float)
-    forms = np.eye(7)[form_classes] * 4
-    forms[-1, 5] = max(forms[-1, 5], 3)
+    spans = np.array([[0, 9, 0, 0, 0], [0, 0, 9, 7, 0], [0, 7, 9, 0, 0], [0, 0, 0, 9, 0]], float)
+    forms = np.eye(7)[form_classes] * 6
     [names] = DECODER.names([tokenize("Ori Bar, Noa Lev")], spans, forms)
     assert [(name.first_name, name.last_name) for name in names] == expected
