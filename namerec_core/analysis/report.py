@@ -25,7 +25,7 @@ _QUERIES = {
                arg_min(text, mention_id) AS example
         FROM mentions GROUP BY label ORDER BY n DESC, label LIMIT 10""",
     "confidence": """
-        SELECT printf('%s to %s', low::DOUBLE, high::DOUBLE) AS label, count(confidence) AS n
+        SELECT printf('%g to %g', low::DOUBLE, high::DOUBLE) AS label, count(confidence) AS n
         FROM (VALUES (0.99, 1), (0.9, 0.99), (0.7, 0.9), (0.5, 0.7), (0, 0.5)) AS bands(low, high)
         LEFT JOIN mentions ON low <= confidence AND (confidence < high OR high = 1)
         GROUP BY low, high ORDER BY low DESC""",

@@ -1,4 +1,5 @@
 import json
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -28,8 +29,10 @@ def query(arguments: Namespace) -> None:
     }
     with open_tables(arguments.tables) as tables:
         try:
-            if (result := tables.sql(arguments.sql)) is not None:
-                printers[arguments.format](result.columns, _rows(result))
+            if not tables.extract_statements(arguments.sql):
+                raise UsageError("the query is empty; try 'SHOW TABLES'")
+            columns = [column[0] for column in tables.execute(arguments.sql).description]
+            printers[arguments.format](columns, _rows(tables))
         except duckdb.Error as error:
             has_no_table = isinstance(error, duckdb.CatalogException) and "Table with name" in str(error)
             raise UsageError(f"{error}" + f"\nThe tables are {', '.join(table_names())}" * has_no_table) from error
@@ -45,7 +48,7 @@ def report(arguments: Namespace) -> None:
     print(f"report: wrote {arguments.out}")
 
 
-def _rows(result: duckdb.DuckDBPyRelation) -> Rows:
+def _rows(result: duckdb.DuckDBPyConnection) -> Rows:
     while batch := result.fetchmany(_ROWS_AT_ONCE):
         yield from batch
 
@@ -65,7 +68,8 @@ def _print_json(columns: Sequence[str], rows: Rows) -> None:
         raise UsageError("two columns of the result have one name, which JSON cannot hold; rename one with AS")
     opening = "["
     for row in rows:
-        print(opening, json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False, default=_plain), end="")
+        finite = (None if isinstance(value, float) and not math.isfinite(value) else value for value in row)
+        print(opening, json.dumps(dict(zip(columns, finite, strict=True)), ensure_ascii=False, default=_plain), end="")
         opening = ",\n "
     print("[]" if opening == "[" else " ]")
 

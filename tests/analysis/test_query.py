@@ -40,6 +40,7 @@ def test_json_keeps_lists_numbers_and_times(query):
     assert json.loads(query(sql, "--format", "json").out) == 3 * [
         {"word": word, "x": 1.5, "t": "2020-01-02T00:00:00+00:00"}
     ]
+    assert json.loads(query("SELECT 1 / 0 AS x", "--format", "json").out) == [{"x": None}]
     assert json.loads(query("FROM rejects", "--format", "JSON").out) == []
 
 
@@ -56,7 +57,12 @@ def test_a_long_table_says_that_it_is_cut(query):
 
 @pytest.mark.parametrize(
     ("sql", "message"),
-    [("FROM names", "The tables are authorships"), ("SELEC 1", "syntax error"), ("DELETE FROM pages", "base table")],
+    [
+        ("FROM names", "The tables are authorships"),
+        ("SELEC 1", "syntax error"),
+        (";", "is empty"),
+        ("DELETE FROM pages", "base table"),
+    ],
 )
 def test_a_wrong_query_is_explained(query, sql, message):
     assert message in query(sql, status=2).err
