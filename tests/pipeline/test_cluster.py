@@ -76,6 +76,7 @@ def test_a_cluster_writes_the_local_runs_tables_though_an_executor_is_killed(mas
     else:
         call(*submit, PROJECT / "jobs/ingest.py", clean_run.crawl, "--out", tables, "--split-mb", "0.001")
         call(*submit, PROJECT / "jobs/extract.py", tables, *model, cwd=clean_run.bundle.parent)
+        call(*submit, PROJECT / "jobs/graph.py", tables)
 
     assert not fuse.exists()
     assert content(tables) == content(clean_run.tables)
