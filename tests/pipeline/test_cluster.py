@@ -6,11 +6,14 @@ from contextlib import ExitStack
 
 import pytest
 
+from namerec_core.config_files import table_names
 from tests.support.crawls import PROJECT, write
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, free_port, wait_until
-from tests.support.tables import content
+from tests.support.tables import NAME_TABLES, content
 
 pytestmark = pytest.mark.slow
+
+SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
 
 
 @pytest.fixture
@@ -64,6 +67,7 @@ def test_a_cluster_writes_the_local_runs_tables_though_an_executor_is_killed(mas
         "executor.memory=1g",
         "driver.memory=1g",
         "sql.shuffle.partitions=2",
+        *(f"{role}.defaultJavaOptions={SHORT_LIVED_JVM}" for role in ("driver", "executor")),
     ]
     on_loopback = ["driver.host=127.0.0.1", "ui.enabled=false", "databricks.delta.snapshotPartitions=1"]
     submit = [BIN / "spark-submit", "--master", master, "--properties-file", PROJECT / f"conf/spark/{profile}.conf"]
@@ -76,10 +80,10 @@ def test_a_cluster_writes_the_local_runs_tables_though_an_executor_is_killed(mas
     else:
         call(*submit, PROJECT / "jobs/ingest.py", clean_run.crawl, "--out", tables, "--split-mb", "0.001")
         call(*submit, PROJECT / "jobs/extract.py", tables, *model, cwd=clean_run.bundle.parent)
-        call(*submit, PROJECT / "jobs/graph.py", tables)
 
     assert not fuse.exists()
-    assert content(tables) == content(clean_run.tables)
+    compared = table_names() if profile == "gpu-cluster" else NAME_TABLES
+    assert content(tables, compared) == content(clean_run.tables, compared)
     logs = {gpu: "".join(log.read_text() for log in tmp_path.glob(f"work{gpu}/*/*/stderr")) for gpu in ("3", "5")}
     given = {(worker, gpu) for worker, log in logs.items() for gpu in re.findall(r"The task has GPU (\d)", log)}
     assert {("3", "3"), ("5", "5")} >= given

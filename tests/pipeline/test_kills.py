@@ -16,15 +16,8 @@ SMALL_SLICES = ["--split-mb", "0.001", "--ingest-slice-mb", "0.04", "--extract-s
 def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(clean_run, tmp_path, capsys):
     tables, log = tmp_path / "tables", tmp_path / "log"
     arguments = [str(clean_run.crawl), "--out", str(tables), "--model", str(clean_run.bundle), *SMALL_SLICES]
-    submit = [
-        BIN / "spark-submit",
-        "--master",
-        "local[2]",
-        "--conf",
-        FAULTY_DAEMON,
-        PROJECT / "jobs/run.py",
-        *arguments,
-    ]
+    local = ["--properties-file", PROJECT / "conf/spark/local.conf", "--master", "local[2]"]
+    submit = [BIN / "spark-submit", *local, "--conf", FAULTY_DAEMON, PROJECT / "jobs/run.py", *arguments]
     fuse = write(tmp_path / "fuses/WORKER", "")
 
     def kill_when(condition):
@@ -45,7 +38,8 @@ def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(cl
     committed = rows(tables, "extractions")
     assert 0 < len(committed) < len(rows(clean_run.tables, "extractions"))
 
-    call(*submit, FUSES=fuse.parent)
+    call(*submit, "--no-graph", FUSES=fuse.parent)
+    call(BIN / "spark-submit", *local, PROJECT / "jobs/graph.py", tables)
     assert not fuse.exists()
     assert content(tables) == content(clean_run.tables)
     assert all(row in rows(tables, "extractions") for row in committed)

@@ -18,13 +18,13 @@ def names_by_url(tables):
     return found
 
 
-def content(tables):
+def content(tables, names=None):
     """All that two runs over one crawl must agree on. Confidence may differ in its last digit."""
 
     def stable(row):
         return repr({key: value for key, value in row.items() if key not in ("run_id", "confidence")})
 
-    return {name: sorted(map(stable, rows(tables, name))) for name in table_names() if name != "runs"}
+    return {name: sorted(map(stable, rows(tables, name))) for name in names or table_names() if name != "runs"}
 
 
 def n_commits(tables, name):
