@@ -1,4 +1,4 @@
-"""Writes and loads bundles. Large matrices are stored as int8, with a scale for each row."""
+"""Writes and loads bundles. Large matrices may be stored as int8, with a scale for each row."""
 
 import json
 from collections.abc import Iterator
@@ -51,11 +51,12 @@ def load_lattice(bundle: Bundle) -> Lattice:
         return _with_weights(Lattice(LatticeConfig(**bundle.settings), lexicon), bundle)
 
 
-def save_model(model: Tagger | Lattice, folder: Path) -> None:
+def save_model(model: Tagger | Lattice, folder: Path, *, quantised: bool = True) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     config = {"format": BUNDLE_FORMAT, "architecture": model.architecture, "settings": asdict(model.config)}
     (folder / CONFIG_FILE).write_text(json.dumps(config, indent=2) + "\n")
-    (folder / WEIGHTS_FILE).write_bytes(save(_quantise(model.state_dict())))
+    weights = {name: weight.cpu().contiguous() for name, weight in model.state_dict().items()}
+    (folder / WEIGHTS_FILE).write_bytes(save(_quantise(weights) if quantised else weights))
     if isinstance(model, Lattice):
         model.lexicon.save(folder / LEXICON_FILE)
     else:
@@ -76,9 +77,8 @@ def _with_weights(model: _Model, bundle: Bundle) -> _Model:
 
 
 def _quantise(weights: dict[str, Tensor]) -> dict[str, Tensor]:
-    stored = {}
+    stored = dict(weights)
     for name, weight in weights.items():
-        stored[name] = weight = weight.cpu().contiguous()
         if weight.dim() == 2 and weight.numel() >= _MIN_QUANTISED_SIZE:
             stored[name + _SCALE] = scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             stored[name] = (weight / scale).round().to(torch.int8)

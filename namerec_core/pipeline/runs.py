@@ -6,8 +6,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
-from pyspark.sql import functions as F
-
 from namerec_core.pipeline.store import Store
 from namerec_core.settings import Settings
 
@@ -42,16 +40,17 @@ def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: s
     counts = Counts()
     run = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
     run["settings"] = settings.model_dump_json()
+    # We hold the lock, so a run that is still "running" has died.
+    earlier = store.read("runs").replace("running", "interrupted", "status").toArrow().to_pylist()
+
+    def record(outcome: dict[str, object]) -> None:
+        # The table is small, and overwriting it is quicker than a merge.
+        store.overwrite("runs", store.rows("runs", [*earlier, run | outcome]).coalesce(1))
 
     def finish(status: str) -> None:
-        outcome = {"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen}
-        row = store.rows("runs", [run | outcome | asdict(counts)])
-        store.replace("runs", row.select("run_id", "stage"), row)
+        record({"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen} | asdict(counts))
 
-    # We hold the lock, so a run that is still "running" has died.
-    dead = store.read("runs").where(F.col("status") == "running").withColumn("status", F.lit("interrupted"))
-    rows = dead.unionByName(store.rows("runs", [run | {"status": "running"}]))
-    store.replace("runs", rows.select("run_id", "stage"), rows)
+    record({"status": "running"})
     try:
         yield counts
     except Exception:

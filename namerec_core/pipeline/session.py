@@ -59,7 +59,8 @@ def start_spark(tables: str = "", *, verbose: bool = False) -> SparkSession:
     jvm = _connect(verbose)
     if not verbose:
         log4j = jvm.org.apache.logging.log4j
-        jvm.org.apache.spark.SparkConf().validateSettings()  # makes Spark set up its logging, which we then change
+        # Spark sets up its logging at the first message, which would undo our levels. So it does that now, silently.
+        jvm.org.apache.spark.SparkConf().initializeLogIfNecessary(False, True)
         log4j.core.config.Configurator.setAllLevels("", log4j.Level.OFF)
 
     conf = SparkConf()

@@ -10,6 +10,7 @@ from namerec_core.models.devices import choose_device
 from namerec_core.training.chinese.course import LatticeCourse
 from namerec_core.training.course import TaggerCourse
 from namerec_core.training.metrics import Tally
+from namerec_core.training.pretrained import starting_bundle
 from namerec_core.training.recipe import read_recipe
 from namerec_core.training.trainer import Trainer
 
@@ -39,7 +40,8 @@ def train_bundle(recipe_file: Path, data: Path, out: Path, device: str) -> dict[
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / "checkpoint.pt"
     Trainer(course, recipe, checkpoint).run()
-    save_model(course.model, out)
+    # Fine-tuning moves a weight by less than a step of int8, so rounding would put it back where it started.
+    save_model(course.model, out, quantised=starting_bundle(recipe) is None)
     checkpoint.unlink()
 
     bundle = open_bundle(out)

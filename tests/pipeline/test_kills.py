@@ -39,11 +39,11 @@ def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(cl
     assert 0 < len(committed) < len(rows(clean_run.tables, "extractions"))
 
     call(*submit, "--no-graph", FUSES=fuse.parent)
-    call(BIN / "spark-submit", *local, PROJECT / "jobs/graph.py", tables)
+    assert " INFO " not in call(BIN / "spark-submit", *local, PROJECT / "jobs/graph.py", tables).stderr
     assert not fuse.exists()
     assert content(tables) == content(clean_run.tables)
     assert all(row in rows(tables, "extractions") for row in committed)
-    assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 5
+    assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 4
 
 
 def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_path, monkeypatch):

@@ -5,6 +5,8 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from namerec_core import Recognizer
 from namerec_core.cli.main import main
+from namerec_core.models.bundle import load_tagger
+from namerec_core.models.catalog import find_bundles
 from namerec_core.names.finegrained import format_annotation
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.writing import NameStyle, Writer
@@ -75,6 +77,14 @@ def test_an_interrupted_training_resumes_to_the_very_same_weights(data, tmp_path
     assert train(data, tmp_path / "resumed") == 0
     assert "resuming" in capsys.readouterr().out
     assert (tmp_path / "resumed/model.safetensors").read_bytes() == (tmp_path / "whole/model.safetensors").read_bytes()
+
+
+def test_fine_tuning_keeps_changes_that_are_smaller_than_a_step_of_int8(data, tmp_path):
+    recipe = 'architecture = "cognn"\npretrained = "cognn"\ntrain = "pages"\n[[stages]]\nepochs = 1\nlearning_rate = 1e-6'
+    assert main(["train", str(write(tmp_path / "r.toml", recipe)), "--data", str(data), "--out", str(tmp_path)]) == 0
+    shipped, tuned = (load_tagger(find_bundles(model)[0]).token_network.lstm for model in ("cognn", tmp_path))
+    for before, after in zip(shipped.parameters(), tuned.parameters(), strict=True):
+        assert 0 < (after - before).abs().median() < 1e-5
 
 
 def test_training_stops_early_when_the_dev_score_stalls(data, tmp_path, capsys):
