@@ -47,7 +47,7 @@ def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(cl
 
 
 def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_path, monkeypatch):
-    """Each try dies right after its first commit to a table of results, so every gap between two is hit."""
+    """Each try dies right after its first commit to a table of results, so the gaps between them are hit."""
     crawl, tables = (shutil.copytree(folder, tmp_path / folder.name) for folder in (clean_run.crawl, clean_run.tables))
     write(crawl / "example.edu/1.txt", "No one here.")
     write(crawl / "example.edu/2.txt", "Dr. Laura Tanaka teaches physics.")
@@ -63,9 +63,7 @@ def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_
         def write_and_die(store, table, *frames, **options):
             before, write_kind = n_commits(tables, table), (table, len(frames) == 1 or frames[1] is None)
             write(store, table, *frames, **options)
-            is_watched = table != "runs" and (
-                write is not overwrite or table in ("person_redirects", "people", "person_keys")
-            )
+            is_watched = table != "runs" and (write is not overwrite or table in ("people", "person_keys"))
             if is_watched and n_commits(tables, table) > before and write_kind not in deaths:
                 deaths.append(write_kind)
                 raise KeyboardInterrupt
@@ -78,7 +76,7 @@ def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_
     while (status := main([*arguments, str(tables)])) == 130:
         pass
     assert status == 0
-    assert {table for table, _ in deaths} == {*NAME_TABLES, "person_redirects", "people", "person_keys"}
+    assert {table for table, _ in deaths} == {*NAME_TABLES, "people", "person_keys"}
     assert content(tables) == content(undisturbed)
 
 

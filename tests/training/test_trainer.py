@@ -80,7 +80,9 @@ def test_an_interrupted_training_resumes_to_the_very_same_weights(data, tmp_path
 
 
 def test_fine_tuning_keeps_changes_that_are_smaller_than_a_step_of_int8(data, tmp_path):
-    recipe = 'architecture = "cognn"\npretrained = "cognn"\ntrain = "pages"\n[[stages]]\nepochs = 1\nlearning_rate = 1e-6'
+    recipe = (
+        'architecture = "cognn"\npretrained = "cognn"\ntrain = "pages"\n[[stages]]\nepochs = 1\nlearning_rate = 1e-6'
+    )
     assert main(["train", str(write(tmp_path / "r.toml", recipe)), "--data", str(data), "--out", str(tmp_path)]) == 0
     shipped, tuned = (load_tagger(find_bundles(model)[0]).token_network.lstm for model in ("cognn", tmp_path))
     for before, after in zip(shipped.parameters(), tuned.parameters(), strict=True):
