@@ -33,7 +33,7 @@ def write_crawl(homepages: Path, crawl: Path) -> dict[str, str]:
     sources, doc_ids = {row["id"]: row for row in read_lines(homepages / "sources.jsonl")}, {}
     for name, markup in read_files(homepages / "dev.tar.gz", ".html"):
         source = sources[Path(name).stem]
-        address = f"s{digest(source['site'])}.example.org/{source['path']}"
+        address = f"s{digest(source['site'])}.example.org/{Path(source['path']).with_suffix('.html')}"
         (crawl / address).parent.mkdir(parents=True, exist_ok=True)
         (crawl / address).write_bytes(markup)
         doc_ids[Path(name).name] = doc_id(f"https://{address}")
