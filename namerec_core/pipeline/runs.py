@@ -41,7 +41,7 @@ def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: s
     run = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
     run["settings"] = settings.model_dump_json()
     # We hold the lock, so a run that is still "running" has died.
-    earlier = store.read("runs").replace("running", "interrupted", "status").toArrow().to_pylist()
+    earlier = store.read("runs").replace("running", "interrupted", ["status"]).toArrow().to_pylist()
 
     def record(outcome: dict[str, object]) -> None:
         # The table is small, and overwriting it is quicker than a merge.
