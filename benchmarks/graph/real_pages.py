@@ -45,7 +45,8 @@ def score(tables: Tables, homepages: Path, doc_ids: dict[str, str]) -> None:
     owners = {row["doc_id"]: row["person_id"] for row in tables.rows("page_owners")}
     authors, cited = defaultdict(list), {}
     for row in tables.rows("authorships"):
-        authors[row["work_id"]] += [row["person_id"]] * (row["role"] == "author")
+        if row["role"] == "author":
+            authors[row["work_id"]].append(row["person_id"])
     for work in tables.rows("works"):
         cited |= {(place["doc_id"], title_key(work["title"])): authors[work["work_id"]] for place in work["citations"]}
 
