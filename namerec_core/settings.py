@@ -1,46 +1,49 @@
-"""The pipeline's settings: conf/pipeline.toml, then a user's file, then flags."""
+"""The pipeline's settings: conf/pipeline.toml, then a user's file, then flags.
 
+`--help` lists them, so this is a plain dataclass: pydantic is loaded only to check values.
+"""
+
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from namerec_core.config_files import checked, project_folder, read_toml
 from namerec_core.crawl.records import Limits
 from namerec_core.models.catalog import AUTO, DEFAULT_TOKEN_BUDGET, MODEL_NAMES
 
 MEGABYTE = 1_000_000
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+def _setting(default: object, description: str, **constraints: object) -> Any:
+    """`constraints` are those of pydantic's `Field`."""
+    return field(default=default, metadata={"description": description, **constraints})
 
-    model: str = Field(default=AUTO, description=f"{', '.join(MODEL_NAMES)}, or the folder of a bundle")
-    device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$", description="auto, cpu, cuda or cuda:N")
-    precision: str = Field(default="auto", pattern="^(auto|float32)$", description="auto, the fastest here, or float32")
-    token_budget: int = Field(
-        default=DEFAULT_TOKEN_BUDGET, gt=0, description="most word pieces of a page that IsBERT reads"
-    )
-    batch_tokens: int = Field(default=0, ge=0, description="word pieces in a batch; 0 chooses by device")
-    extract_slice_mb: float = Field(default=5, gt=0, description="millions of characters a core reads between commits")
 
-    base_url: str = Field(default="", pattern=r"^(https?://\S+)?$", description="the URL of the input folder")
-    max_page_bytes: int = Field(default=Limits.max_page_bytes, gt=0, description="largest page, also after inflating")
-    max_tags: int = Field(default=Limits.max_tags, gt=0, description="most tags on a page")
-    max_nesting: int = Field(default=Limits.max_nesting, gt=0, description="most elements open at once")
-    split_mb: float = Field(default=64, gt=0, description="megabytes of an archive or table that one task reads")
-    ingest_slice_mb: float = Field(default=256, gt=0, description="megabytes a core ingests between commits")
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False}
 
-    corrections: str = Field(default="", description="a CSV file of who is the same person and who is not")
+    model: str = _setting(AUTO, f"{', '.join(MODEL_NAMES)}, or the folder of a bundle")
+    device: str = _setting("auto", "auto, cpu, cuda or cuda:N", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
+    precision: str = _setting("auto", "auto, the fastest here, or float32", pattern="^(auto|float32)$")
+    token_budget: int = _setting(DEFAULT_TOKEN_BUDGET, "most word pieces of a page that IsBERT reads", gt=0)
+    batch_tokens: int = _setting(0, "word pieces in a batch; 0 chooses by device", ge=0)
+    extract_slice_mb: float = _setting(5, "millions of characters a core reads between commits", gt=0)
 
-    max_reject_rate: float = Field(
-        default=0.25, ge=0, le=1, description="exit with 3 if more of the new pages are rejected"
-    )
+    base_url: str = _setting("", "the URL of the input folder", pattern=r"^(https?://\S+)?$")
+    max_page_bytes: int = _setting(Limits.max_page_bytes, "largest page, also after inflating", gt=0)
+    max_tags: int = _setting(Limits.max_tags, "most tags on a page", gt=0)
+    max_nesting: int = _setting(Limits.max_nesting, "most elements open at once", gt=0)
+    split_mb: float = _setting(64, "megabytes of an archive or table that one task reads", gt=0)
+    ingest_slice_mb: float = _setting(256, "megabytes a core ingests between commits", gt=0)
+
+    corrections: str = _setting("", "a CSV file of who is the same person and who is not")
+
+    max_reject_rate: float = _setting(0.25, "exit with 3 if more of the new pages are rejected", ge=0, le=1)
 
     @property
     def reading(self) -> dict[str, Any]:
         """The keyword arguments of a `Recognizer`."""
-        return self.model_dump(include={"precision", "token_budget", "batch_tokens"})
+        return {"precision": self.precision, "token_budget": self.token_budget, "batch_tokens": self.batch_tokens}
 
     @property
     def limits(self) -> Limits:
@@ -48,8 +51,11 @@ class Settings(BaseModel):
 
 
 def load_settings(file: Path | None, flags: dict[str, Any]) -> Settings:
-    values: dict[str, Any] = {}
-    for path in filter(None, (project_folder("conf") / "pipeline.toml", file)):
-        values |= read_toml(path)
-        checked(Settings, values, source=path)
-    return checked(Settings, values | flags, source="the command line")
+    from namerec_core.config_files import checked, project_folder, read_toml
+
+    layers = [(str(path), read_toml(path)) for path in (project_folder("conf") / "pipeline.toml", file) if path]
+    settings = Settings()
+    for source, layer in (*layers, ("the command line", flags)):
+        if layer:
+            settings = checked(Settings, vars(settings) | layer, source=source)
+    return settings

@@ -1,12 +1,13 @@
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from namerec_core.settings import Settings, load_settings
 
+_SETTINGS = {field.name: field for field in fields(Settings)}
 _MODEL = ("model", "device", "precision", "token_budget", "batch_tokens")
 _LIMITS = ("max_page_bytes", "max_tags", "max_nesting")
 _INGEST = ("base_url", *_LIMITS, "split_mb", "ingest_slice_mb", "max_reject_rate")
@@ -14,9 +15,19 @@ _EXTRACT = (*_MODEL, "extract_slice_mb", "max_reject_rate")
 _GRAPH = ("corrections",)
 
 
+class _PrintVersion(Action):
+    """argparse's own needs the version beforehand, and looking it up would slow every command."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"namerec {version('namerec')}")
+        parser.exit()
+
+
 def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     parser = ArgumentParser(prog="namerec", description="Turn crawled academic web pages into tables of person names.")
-    parser.add_argument("--version", action="version", version=f"namerec {version('namerec')}")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     command = partial(_add_command, commands)
@@ -87,7 +98,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
 
 
 def settings_from(arguments: Namespace) -> Settings:
-    flags = {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
+    flags = {name: value for name, value in vars(arguments).items() if name in _SETTINGS}
     return load_settings(arguments.config, flags)
 
 
@@ -140,10 +151,10 @@ def _add_settings(parser: ArgumentParser, names: Iterable[str]) -> None:
     group = parser.add_argument_group("settings")
     group.add_argument("--config", type=Path, metavar="FILE", help="settings in TOML, like conf/pipeline.toml")
     for name in dict.fromkeys(names):
-        field = Settings.model_fields[name]
+        field = _SETTINGS[name]
         group.add_argument(
             f"--{name.replace('_', '-')}",
             default=SUPPRESS,
-            metavar=name.split("_")[-1].upper() if field.annotation is str else "N",
-            help=f"{field.description} (default: {'none' if field.default == '' else field.default})",
+            metavar=name.split("_")[-1].upper() if field.type is str else "N",
+            help=f"{field.metadata['description']} (default: {'none' if field.default == '' else field.default})",
         )

@@ -1,3 +1,5 @@
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -8,10 +10,13 @@ from namerec_core.cli.arguments import parse_arguments
 from namerec_core.errors import NamerecError, UsageError
 
 FAILED, WRONG_USAGE = 1, 2
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
+    if argv is None:  # the process is ours
+        _collect_garbage_rarely()
     arguments = parse_arguments(argv)
     module, function = arguments.handler.split(":")
     try:
@@ -27,3 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("namerec: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
     return status
+
+
+def _collect_garbage_rarely() -> None:
+    """Importing torch makes objects that all stay in use. Searching them, then and at exit, takes about a second."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)

@@ -4,7 +4,6 @@ import re
 import zlib
 from typing import Literal
 
-import pyarrow as pa
 from w3lib.encoding import html_to_unicode
 
 from namerec_core.crawl.records import UnreadableError
@@ -71,6 +70,8 @@ def page_type(declared: str | None, head: bytes) -> str | None:
 
 def inflate(data: bytes, codec: str, n_bytes: int) -> bytes:
     """At most `n_bytes`, however much the data would inflate to."""
+    import pyarrow as pa
+
     try:
         inflated: bytes = pa.CompressedInputStream(pa.BufferReader(data), codec).read(n_bytes)
     except (OSError, pa.ArrowException) as error:

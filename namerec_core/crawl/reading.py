@@ -7,10 +7,8 @@ from datetime import UTC, datetime
 from typing import BinaryIO
 
 from namerec_core.crawl import formats
-from namerec_core.crawl.archives import read_archive
 from namerec_core.crawl.listing import Branch, Split, walk
 from namerec_core.crawl.records import Fetch, Limits, Record, Rejected, Skipped, UnreadableError
-from namerec_core.crawl.rows import read_json_lines, read_parquet
 from namerec_core.crawl.storage import open_file
 
 UNOPENED = "cannot_open"
@@ -20,6 +18,10 @@ _FAULTS_OF_ONE_FILE = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, err
 
 def read_split(split: Split, limits: Limits) -> Iterator[Record]:
     """Other I/O errors are raised, so that the task is tried again."""
+    # Their libraries are slow to load, and `namerec tag` needs none of them.
+    from namerec_core.crawl.archives import read_archive
+    from namerec_core.crawl.rows import read_json_lines, read_parquet
+
     name = split.file.location
     if formats.is_never_a_page(name):
         yield Skipped()

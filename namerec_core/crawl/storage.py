@@ -1,4 +1,4 @@
-"""Local disks and object stores, behind paths and URIs."""
+"""Local disks and object stores, behind paths and URIs. Reading a local file does not load pyarrow."""
 
 import io
 import os
@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from urllib.parse import unquote
 
-import pyarrow as pa
-from pyarrow import fs
-
 from namerec_core.errors import UsageError
+
+if TYPE_CHECKING:
+    from pyarrow import fs
 
 _URI = re.compile(r"([a-z][a-z0-9+.-]*://[^/]*)(.*)", re.DOTALL)
 _REMOTE_BUFFER_BYTES = 1 << 20
@@ -43,8 +43,10 @@ def absolute(location: str | os.PathLike[str]) -> str:
     return location.rstrip("/") if is_remote(location) else os.path.normpath(Path(location).absolute())
 
 
-def filesystem(location: str) -> tuple[fs.FileSystem, str]:
+def filesystem(location: str) -> tuple["fs.FileSystem", str]:
     """The file system that holds a location, and the path in it."""
+    from pyarrow import fs
+
     if not (uri := _URI.match(location)):
         return fs.LocalFileSystem(), location
     system, root = _remote_filesystem(uri[1])
@@ -55,7 +57,7 @@ def stat(location: str) -> Entry | None:
     if is_remote(location):
         system, path = filesystem(location)
         info = system.get_file_info(path)
-        return None if info.type == fs.FileType.NotFound else _remote_entry(location, info)
+        return None if info.type.name == "NotFound" else _remote_entry(location, info)
     try:
         status = Path(location).stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -68,6 +70,8 @@ def stat(location: str) -> Entry | None:
 
 def children(folder: str) -> Iterator[Entry]:
     if is_remote(folder):
+        from pyarrow import fs
+
         system, path = filesystem(folder)
         for info in system.get_file_info(fs.FileSelector(path)):
             yield _remote_entry(f"{folder}/{info.base_name}", info)
@@ -105,14 +109,16 @@ def write_small(location: str, text: str) -> None:
 
 
 @cache
-def _remote_filesystem(root: str) -> tuple[fs.FileSystem, str]:
+def _remote_filesystem(root: str) -> tuple["fs.FileSystem", str]:
+    from pyarrow import ArrowException, fs
+
     try:
         system, path = fs.FileSystem.from_uri(re.sub(r"^s3[an]:", "s3:", root))
-    except (pa.ArrowException, OSError) as error:
+    except (ArrowException, OSError) as error:
         raise UsageError(f"{root}: cannot be opened: {str(error).splitlines()[0]}") from error
     return system, path.rstrip("/")
 
 
-def _remote_entry(location: str, info: fs.FileInfo) -> Entry:
+def _remote_entry(location: str, info: "fs.FileInfo") -> Entry:
     size, modified = info.size or 0, info.mtime_ns or 0
-    return Entry(location, info.type == fs.FileType.Directory, size, modified, f"{size} {modified}")
+    return Entry(location, info.type.name == "Directory", size, modified, f"{size} {modified}")

@@ -1,5 +1,6 @@
 """The `runs` table: what each stage did."""
 
+import json
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +40,7 @@ def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: s
     """The stage adds to the counts as it goes, so a failed run still shows what it committed."""
     counts = Counts()
     run = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
-    run["settings"] = settings.model_dump_json()
+    run["settings"] = json.dumps(asdict(settings))
     # We hold the lock, so a run that is still "running" has died.
     earlier = store.read("runs").replace("running", "interrupted", ["status"]).toArrow().to_pylist()
 

@@ -1,6 +1,8 @@
 """Mistakes are reported in one line, before Spark starts."""
 
 import re
+import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -9,6 +11,7 @@ from namerec_core.cli.main import main
 from namerec_core.pipeline.lock import locked
 from namerec_core.settings import Settings, load_settings
 from tests.support.crawls import PROJECT, page_about, record, write
+from tests.support.processes import call
 
 
 @pytest.fixture(autouse=True)
@@ -35,6 +38,8 @@ def folder(tmp_path, monkeypatch):
         ("run crawl --out t --model crawl", 2, "not a model bundle"),
         ("run crawl --out t --device cuda:99", 2, "no such GPU"),
         ("run crawl --out t --max-reject-rate 5", 2, "max_reject_rate"),
+        ("run crawl --out t --split-mb inf", 2, "split_mb"),
+        ("run crawl --out t --device gpu", 2, "device"),
         ("run crawl --out t --config typo.toml", 2, "typo.toml: modle: unknown key"),
         ("run crawl --out t --config none.toml", 2, "none.toml: No such file"),
         ("extract crawl", 2, "no namerec tables here"),
@@ -52,6 +57,18 @@ def test_a_mistake_gives_one_line_and_writes_nothing(folder, capsys, command, st
     assert not (folder / "t").exists()
 
 
+@pytest.mark.parametrize(
+    ("module", "needless"), [("main", {"pydantic", "importlib.metadata"}), ("tagging", {"pyarrow", "warcio"})]
+)
+def test_help_and_tag_start_without_the_libraries_of_other_commands(module, needless):
+    loaded = call(sys.executable, "-c", f"import sys, namerec_core.cli.{module}; print(*sys.modules)").stdout.split()
+    assert needless.isdisjoint(loaded)
+
+
+def test_the_version_is_the_installed_one():
+    assert call(sys.executable, "-m", "namerec_core", "--version").stdout == f"namerec {version('namerec')}\n"
+
+
 def test_a_second_run_on_the_same_tables_is_refused(folder, capsys):
     with locked(str(folder / "t")):
         assert main(["run", "crawl", "--out", "t"]) == 1
@@ -67,5 +84,5 @@ def test_flags_override_a_settings_file_as_windows_saves_it(folder, encoding):
 
 def test_the_settings_file_shows_every_setting_with_its_default(folder):
     shown = re.findall(r"(?m)^# (\w+ = .*)", (PROJECT / "conf/pipeline.toml").read_text())
-    assert [line.split()[0] for line in shown] == list(Settings.model_fields)
+    assert [line.split()[0] for line in shown] == list(vars(Settings()))
     assert load_settings(write(folder / "all.toml", "\n".join(shown)), {}) == Settings()
