@@ -8,6 +8,7 @@ part of a split person stands for them.
 """
 
 import argparse
+import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -19,6 +20,7 @@ from typing import Any
 from benchmarks.graph.anthology_crawl import Truth, write_crawl
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
+from namerec_core.names.name import fold
 from namerec_core.people.evidence import MAX_AUTHORS, title_key
 
 Row = dict[str, Any]
@@ -36,12 +38,18 @@ def citations(tables: Tables, truth: Truth) -> Iterator[list[Author]]:
             inside = [
                 m for m in mentions[place["doc_id"]] if place["start_char"] <= m["start_char"] < place["end_char"]
             ]
-            left, found = list(paper.authors if paper else ()), []
+            left, found = dict(zip(paper.authors, paper.spellings, strict=True)) if paper else {}, []
             for mention in inside:
-                person = next((x for x in left if title_key(truth.names[x][1]) in title_key(mention["text"])), None)
-                left = [other for other in left if other != person]
+                person = next((x for x, (_, family) in left.items() if is_part_of(family, mention["text"])), None)
+                left.pop(person, None)
                 found.append((mention, person))
             yield found
+
+
+def is_part_of(family: str, text: str) -> bool:
+    """By whole words: "Li" is no part of "Liu". A suffix is no part of a mention."""
+    words = [word for word in re.findall(r"\w+", fold(family)) if word not in ("jr", "sr", "ii", "iii", "iv")]
+    return not set(words[-1:]).isdisjoint(re.findall(r"\w+", fold(text)))
 
 
 def report(title: str, n_right: int, n_found: int, n_expected: int) -> None:
