@@ -11,5 +11,7 @@ def crf_loss(crf: CRF, emissions: Tensor, classes: Tensor, n_words: list[int]) -
     emissions = pad_sequence(list(emissions.float().split(n_words)), batch_first=True)
     padded = pad_sequence(list(classes.split(n_words)), batch_first=True)
     filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
-    likelihood: Tensor = crf(emissions, padded.clamp(min=0), filled.to(padded.device), reduction="none")
+    likelihood: Tensor = crf(
+        emissions, padded.clamp(min=0), filled.to(padded.device, non_blocking=True), reduction="none"
+    )
     return -(likelihood * (padded != UNKNOWN_FORM).all(1)).sum()

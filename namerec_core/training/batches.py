@@ -1,7 +1,7 @@
 """Labelled texts -> shuffled batches. A passage keeps its chunks in order (section 4.2.1)."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -15,6 +15,8 @@ from namerec_core.training.recipe import Stage
 
 # Passages of about one length share a batch, which spares most padding.
 _LENGTH_STEP = 32
+# Few pages are long enough for Ada-IsBERT's wider overlaps, so some batches pretend to be from one.
+_LONG_PAGE_RATE, _LONG_PAGES = 0.15, (2**15, 2**16, 2**17, 2**18, 2**18)
 
 
 @dataclass(frozen=True)
@@ -30,15 +32,18 @@ def make_batches(texts: Iterable[LabelledText], vocabulary: Vocabulary, stage: S
         examples += rng.sample(passages, min(len(passages), stage.passages_per_page or len(passages)))
     rng.shuffle(examples)
     examples.sort(key=lambda example: -(-len(example[0]) // _LENGTH_STEP))
-    batches = [
-        Batch(
-            [passage for passage, _ in batch],
-            WordClasses(np.concatenate([c.span for _, c in batch]), np.concatenate([c.form for _, c in batch])),
-        )
-        for batch in batched(examples, lambda example: len(example[0]), stage.batch_tokens)
-    ]
+    batches = [_batch(batch, rng) for batch in batched(examples, lambda example: len(example[0]), stage.batch_tokens)]
     rng.shuffle(batches)
     return batches
+
+
+def _batch(examples: list[tuple[Passage, WordClasses]], rng: Random) -> Batch:
+    passages, classes = zip(*examples, strict=True)
+    if rng.random() < _LONG_PAGE_RATE:
+        page_length = rng.choice(_LONG_PAGES)
+        passages = tuple(replace(passage, page_length=page_length) for passage in passages)
+    spans, forms = np.concatenate([one.span for one in classes]), np.concatenate([one.form for one in classes])
+    return Batch(list(passages), WordClasses(spans, forms))
 
 
 def _examples(

@@ -16,17 +16,21 @@ from namerec_core.training.metrics import Tally, tally_pages
 from namerec_core.training.pretrained import initial_tagger
 from namerec_core.training.recipe import Recipe, Stage
 from namerec_core.training.sources import Sources
-from namerec_core.training.teacher import Teacher
+from namerec_core.training.synthetic.written import write_prose
+from namerec_core.training.teacher import taught
 
 
 class TaggerCourse:
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
         pages, self._dev = recipe.read_splits(data, read_labelled)
-        teacher = None
-        if recipe.teacher and recipe.unlabelled:
-            unlabelled = read_unlabelled_pages(data / recipe.unlabelled)
-            teacher = Teacher(Recognizer.load(recipe.teacher, str(device)), unlabelled)
-        self._sources = Sources(data, pages, teacher)
+        self._sources = Sources(data, pages)
+        if recipe.teacher:
+            teacher = Recognizer.load(recipe.teacher, str(device))
+            if recipe.unlabelled:
+                self._sources.taught = taught(teacher, read_unlabelled_pages(data / recipe.unlabelled))
+            if recipe.writer:
+                lines, rng = self._sources.lines_of_prose(), Random(recipe.seed)
+                self._sources.written = taught(teacher, write_prose(recipe.writer, lines, recipe.samples, device, rng))
         self.model = initial_tagger(recipe).to(device)
 
     def batches(self, stage: Stage, rng: Random) -> list[Batch]:
@@ -35,7 +39,9 @@ class TaggerCourse:
 
     def loss(self, batch: Batch) -> Tensor:
         device = self.model.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+        # cuDNN's LSTM would train in float16, where small gradients vanish.
+        is_safe = device.type == "cpu" or self.model.architecture == "isbert"
+        with torch.autocast(device.type, torch.bfloat16, enabled=is_safe and has_fast_bfloat16(device)):
             return self.model.loss(batch.passages, batch.classes)
 
     def score(self) -> dict[str, Tally]:

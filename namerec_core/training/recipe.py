@@ -10,7 +10,16 @@ from namerec_core.config_files import checked, project_folder, read_toml
 from namerec_core.errors import UsageError
 
 Extra = Literal[
-    "citations", "references", "bylines", "directories", "rosters", "biographies", "prose", "taught", "chinese_pages"
+    "citations",
+    "references",
+    "bylines",
+    "directories",
+    "rosters",
+    "biographies",
+    "prose",
+    "taught",
+    "written",
+    "chinese_pages",
 ]
 T = TypeVar("T")
 
@@ -18,7 +27,7 @@ _MAX_SET_ASIDE_STEP = 30
 
 
 class Stage(BaseModel):
-    """Epochs under one learning-rate schedule. The next stage starts from this one's best weights."""
+    """Epochs under one learning-rate schedule. The next stage starts from the weights that this one keeps."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -26,6 +35,8 @@ class Stage(BaseModel):
     learning_rate: PositiveFloat
     patience: PositiveInt = 3
     """Stop after this many epochs without a better score on the dev pages."""
+    keep: Literal["best", "last"] = "best"
+    """Of many epochs the best is partly luck, so a long stage does better to run to its end."""
     passage_tokens: PositiveInt = 127
     batch_tokens: PositiveInt = 2048
     passages_per_page: PositiveInt | None = None
@@ -55,6 +66,9 @@ class Recipe(BaseModel):
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""
+    writer: str | None = None
+    samples: PositiveInt = 100_000
+    """A causal language model, and how many paragraphs it writes. The teacher labels them for `written`."""
     seed: int = 0
     train_embeddings: bool = False
     model: dict[str, Any] = {}
@@ -62,9 +76,10 @@ class Recipe(BaseModel):
 
     @model_validator(mode="after")
     def _has_what_its_stages_need(self) -> Self:
-        if any("taught" in stage.extra for stage in self.stages) and not (self.teacher and self.unlabelled):
-            raise ValueError("the extra text `taught` needs `teacher` and `unlabelled`")
         kinds = {kind for stage in self.stages for kind in stage.extra}
+        for kind, source in ("taught", "unlabelled"), ("written", "writer"):
+            if kind in kinds and not (self.teacher and getattr(self, source)):
+                raise ValueError(f"the extra text `{kind}` needs `teacher` and `{source}`")
         if wrong := [kind for kind in kinds if (kind == "chinese_pages") != (self.architecture == "lattice")]:
             raise ValueError(f"the extra text `{wrong[0]}` does not go with {self.architecture}")
         varies_names = any(stage.swap_rate or stage.extra for stage in self.stages)

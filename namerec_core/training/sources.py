@@ -21,7 +21,6 @@ from namerec_core.training.synthetic.casing import recase
 from namerec_core.training.synthetic.citations import publication_list, reference_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
-from namerec_core.training.teacher import Teacher
 
 _PROSE_FILES = (
     "wikigold/wikigold.conll.txt.gz",
@@ -34,6 +33,7 @@ _PROSE_FILES = (
         for split in ("train", "dev")
     ),
 )
+_FUNCTION_WORDS = frozenset({"I", "am", "is", "was", "are", "were", "has", "have", "had", "will", "his", "her", "our"})
 _BYLINE_FILES = (
     "grobid/name-header.tar.gz",
     "grobid/name-citation.tar.gz",
@@ -42,10 +42,11 @@ _BYLINE_FILES = (
 
 
 class Sources:
-    def __init__(self, data: Path, pages: Sequence[LabelledText], teacher: Teacher | None = None) -> None:
-        self._teacher = teacher
+    def __init__(self, data: Path, pages: Sequence[LabelledText]) -> None:
         self._data = data
         self.pages = pages
+        self.taught: list[LabelledText] = []
+        self.written: list[LabelledText] = []
 
     def epoch(self, swap_rate: float, recase_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
         """Every labelled page once, and of each extra kind its share of as much text again."""
@@ -57,7 +58,9 @@ class Sources:
             "directories": lambda: self._people_pages.directory(rng),
             "rosters": lambda: self._people_pages.roster(rng),
             "biographies": lambda: self._people_pages.biography(rng),
-            "taught": lambda: self._perhaps_swapped(self._draw_taught(rng), swap_rate, rng),
+            "taught": lambda: self._perhaps_swapped(rng.choice(self.taught), swap_rate, rng),
+            # Half as often: the names that a writer knows are worth learning.
+            "written": lambda: self._perhaps_swapped(rng.choice(self.written), swap_rate / 2, rng),
             "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
         }
         n_characters = sum(len(page.text) for page in self.pages)
@@ -68,12 +71,12 @@ class Sources:
                 wanted -= len(texts[-1].text)
         return [recase(text, recase_rate, rng) for text in texts] if recase_rate else texts
 
+    def lines_of_prose(self) -> list[str]:
+        lines = (line.strip() for text in (*self.pages, *self._prose) for line in text.text.splitlines())
+        return [line for line in dict.fromkeys(lines) if not _FUNCTION_WORDS.isdisjoint(line.split()[:12])]
+
     def _perhaps_swapped(self, page: LabelledText, rate: float, rng: Random) -> LabelledText:
         return swap_names(page, self._draw_person, rng) if rng.random() < rate else page
-
-    def _draw_taught(self, rng: Random) -> LabelledText:
-        assert self._teacher, "the recipe checks this"
-        return self._teacher.draw(rng)
 
     def _draw_publication(self, rng: Random) -> Publication:
         return rng.choice(rng.choices(self._catalogues, weights=(6, 5, 4, 2, 2))[0])

@@ -19,6 +19,7 @@ Batch = TypeVar("Batch")
 
 _WARM_UP = 0.04
 _CHECKPOINT_SECONDS = 120
+_STEPS_PER_REPORT = 50
 
 
 class Course(Protocol[Batch]):
@@ -53,7 +54,7 @@ class Trainer(Generic[Batch]):
         self._saved_at = time.monotonic()
 
     def run(self) -> None:
-        """Leaves the last stage's best weights in the model."""
+        """Leaves the weights that the last stage keeps in the model."""
         torch.manual_seed(self._recipe.seed)
         if self._checkpoint.exists():
             self._resume()
@@ -75,7 +76,8 @@ class Trainer(Generic[Batch]):
             progress.epoch, progress.step = progress.epoch + 1, 0
             tallies = self._course.score()
             tqdm.write(f"{title}: dev F1 " + ", ".join(f"{level} {tally.f1:.2f}" for level, tally in tallies.items()))
-            if (total := sum(tally.f1 for tally in tallies.values())) > progress.best_score:
+            total = sum(tally.f1 for tally in tallies.values())
+            if total > progress.best_score or stage.keep == "last":
                 progress.best_score, progress.best_epoch = total, progress.epoch
                 progress.best_weights = deepcopy(self._model.state_dict())
             self._save()
@@ -89,12 +91,13 @@ class Trainer(Generic[Batch]):
         for batch in bar:
             done = (progress.epoch + (progress.step + 0.5) / len(batches)) / stage.epochs
             loss = self._step(batch, stage.learning_rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
-            bar.set_postfix(loss=f"{loss:.4f}", refresh=False)
+            if progress.step % _STEPS_PER_REPORT == 0:  # reading it waits for a GPU
+                bar.set_postfix(loss=f"{loss.item():.4f}", refresh=False)
             progress.step += 1
             if time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
                 self._save()
 
-    def _step(self, batch: Batch, learning_rate: float) -> float:
+    def _step(self, batch: Batch, learning_rate: float) -> Tensor:
         for group in self._optimizer.param_groups:
             group["lr"] = learning_rate * group["boost"]
         loss = self._course.loss(batch)
@@ -102,17 +105,19 @@ class Trainer(Generic[Batch]):
         torch.nn.utils.clip_grad_norm_(self._model.parameters(), 1.0)
         self._optimizer.step()
         self._optimizer.zero_grad()
-        return loss.item()
+        return loss.detach()
 
     def _new_optimizer(self) -> torch.optim.AdamW:
-        """Gates and CRF transitions have far to go from their start, so they learn faster."""
-        weights = {name: weight for name, weight in self._model.named_parameters() if weight.requires_grad}
-        fast = {name for name in weights if not {"hops", "crf"}.isdisjoint(name.split("."))}
+        weights = [(name, weight) for name, weight in self._model.named_parameters() if weight.requires_grad]
         groups = [
-            {"params": [weights[name] for name in weights if name not in fast], "boost": 1},
-            {"params": [weights[name] for name in weights if name in fast], "boost": 10, "weight_decay": 0},
+            {
+                "params": [weight for name, weight in weights if _boost(name) == boost],
+                "boost": boost,
+                "weight_decay": 0.01 if boost == 1 else 0,
+            }
+            for boost in sorted({_boost(name) for name, _ in weights})
         ]
-        return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+        return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 
     def _recipe_so_far(self, progress: _Progress) -> dict[str, Any]:
         """Stages that have not begun may change between two starts."""
@@ -141,3 +146,8 @@ class Trainer(Generic[Batch]):
         self._optimizer.load_state_dict(state["optimizer"])
         torch.set_rng_state(state["random"])
         tqdm.write(f"resuming from {self._checkpoint}")
+
+
+def _boost(name: str) -> float:
+    """Gates and CRF transitions have far to go. BERT's piece vectors are small, and soon forget what they know."""
+    return 10 if not {"hops", "crf"}.isdisjoint(name.split(".")) else 0.2 if name == "encoder.pieces.weight" else 1

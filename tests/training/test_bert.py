@@ -35,3 +35,12 @@ def test_a_narrower_encoder_leaves_out_the_heads_and_units_that_do_nothing(bert)
         layer.attention.output.dense.weight[:, 8:16] = 0
         layer.output.dense.weight[:, ::2] = 0
     assert_same_output(bert, n_heads=3, intermediate_width=32)
+
+
+def test_a_narrower_encoder_keeps_the_distances_between_pieces_that_need_no_more_width(bert):
+    embeddings = bert.embeddings
+    for table in embeddings.word_embeddings, embeddings.position_embeddings, embeddings.token_type_embeddings:
+        table.weight[:, ::2] = 0
+    encoder = Encoder(IsBERTConfig(**sizes_of(bert) | {"hidden_width": 16}), 60)
+    copy_weights(bert, encoder)
+    torch.testing.assert_close(torch.pdist(encoder.pieces.weight), torch.pdist(embeddings.word_embeddings.weight))

@@ -43,6 +43,13 @@ def test_made_up_pages_have_names_that_start_and_end_with_a_character():
     assert not any("{" in page.text for page in pages)
 
 
+def test_a_transcribed_name_is_swapped_for_halves_of_two():
+    sentence = EntitySentence("克林顿和布莱尔说", [Entity(0, 3, "PER"), Entity(4, 7, "PER")])
+    made_up, rng = MadeUpChinese([sentence], dictionary()), Random(0)
+    swapped = [made_up.swapped(sentence, rng) for _ in range(30)]
+    assert {"克莱尔", "布林顿"} <= {one.text[start:end] for one in swapped for start, end, *_ in one.entities}
+
+
 @pytest.mark.parametrize(("lexicon", "n_bigram_buckets"), [("true", 0), ("false", 50)])
 def test_training_learns_every_entity_type_of_a_character_file(tmp_path, capsys, lexicon, n_bigram_buckets):
     pieces = ["[UNK]", "[CLS]", "[SEP]", "[unused1]", *SENTENCE.text]

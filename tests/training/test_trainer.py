@@ -94,9 +94,18 @@ def test_training_stops_early_when_the_dev_score_stalls(data, tmp_path, capsys):
     assert 3 <= capsys.readouterr().out.count("dev F1") < 10
 
 
+def test_a_stage_that_keeps_its_last_weights_runs_to_its_end(data, tmp_path, capsys):
+    assert train(data, tmp_path / "bundle", stage='epochs = 6\npatience = 1\nkeep = "last"') == 0
+    assert capsys.readouterr().out.count("dev F1") == 6
+
+
 @pytest.mark.parametrize(
     ("stage", "message"),
-    [("epochs = 1\nepoch = 2", "stages.0.epoch: unknown key"), ("epochs = 1\nmodel = { hops = 1 }", "'hops'")],
+    [
+        ("epochs = 1\nepoch = 2", "stages.0.epoch: unknown key"),
+        ("epochs = 1\nmodel = { hops = 1 }", "'hops'"),
+        ("epochs = 1\nextra = { written = 1 }", "needs `teacher` and `writer`"),
+    ],
 )
 def test_a_mistake_in_a_recipe_is_named_before_training(data, tmp_path, capsys, stage, message):
     assert train(data, tmp_path / "bundle", stage=stage) == 2

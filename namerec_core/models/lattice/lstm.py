@@ -29,7 +29,7 @@ class LatticeLSTM(nn.Module):
         """(characters, width) and (matches, width) -> (characters, 2 * hidden width)."""
 
         def indices(array: Ints) -> Tensor:
-            return torch.from_numpy(array).to(characters.device)
+            return torch.from_numpy(array).to(characters.device, non_blocking=True)
 
         width, n_departures = self.width, list(map(sum, schedule.n_departures))
         in_order = np.empty_like(schedule.character_places)

@@ -112,7 +112,7 @@ class Lattice(nn.Module):
         return classes
 
     def _on_device(self, array: Ints) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return torch.from_numpy(array).to(self.device, non_blocking=True)
 
 
 def _zeros(n_rows: int, width: int, padding_idx: int | None = None) -> nn.Embedding:

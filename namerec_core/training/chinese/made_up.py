@@ -28,15 +28,15 @@ class MadeUpChinese:
         listed = [word for word, _, tag in dictionary if tag in ("nr", "nrfg") and len(word) == 3]
         self._given = [name[1:] for name in names * 3 + listed if _is_ordinary(name) and len(name) == 3] or ["小明"]
         self._foreign = [part for name in names if "·" in name for part in name.split("·") if HAN_RUN.fullmatch(part)]
+        self._transcribed = [name for name in names if _is_transcribed(name)]
         self._words = [word for word, count, tag in dictionary if count > 30 and len(word) > 1 and tag in ("n", "vn")]
         self._places = [word for word, count, tag in dictionary if count > 300 and len(word) > 1 and tag == "ns"]
 
     def swapped(self, sentence: EntitySentence, rng: Random) -> EntitySentence:
-        """With other people in place of its Chinese full names. Only for sentences whose entities are persons."""
+        """With other people in place of its own. Only for sentences whose entities are persons."""
         pieces, cursor = [], 0
         for start, end, _, _ in sentence.entities:
-            name = sentence.text[start:end]
-            pieces += [(sentence.text[cursor:start], False), (self._name(rng) if _is_ordinary(name) else name, True)]
+            pieces += [(sentence.text[cursor:start], False), (self._like(sentence.text[start:end], rng), True)]
             cursor = end
         return _joined([*pieces, (sentence.text[cursor:], False)])
 
@@ -76,6 +76,13 @@ class MadeUpChinese:
                 pieces += slots[part]() if part in slots else self._filled(rng.choice(_PHRASES[part]), pads, rng)
         return pieces
 
+    def _like(self, name: str, rng: Random) -> str:
+        """A few statesmen are most of the foreign names in news, so new ones are made from halves of two."""
+        if _is_transcribed(name):
+            head, tail = rng.choices(self._transcribed, k=2)
+            return head[: rng.randint(1, len(head) - 1)] + tail[len(tail) // 2 :]
+        return self._name(rng) if _is_ordinary(name) else name
+
     def _surname(self, rng: Random) -> str:
         return (
             rng.choice(DOUBLE_SURNAMES) if rng.random() < 0.03 else rng.choices(SURNAMES, cum_weights=_SURNAME_ODDS)[0]
@@ -88,6 +95,11 @@ class MadeUpChinese:
 
 def _is_ordinary(name: str) -> bool:
     return len(name) in (2, 3) and name[0] in SURNAMES and HAN_RUN.fullmatch(name) is not None
+
+
+def _is_transcribed(name: str) -> bool:
+    is_chinese = _is_ordinary(name) or name.startswith(tuple(DOUBLE_SURNAMES))
+    return len(name) >= 3 and not is_chinese and HAN_RUN.fullmatch(name) is not None
 
 
 def _joined(pieces: Sequence[Piece]) -> EntitySentence:
