@@ -1,6 +1,6 @@
 """Trains the lattice model and the poster's character baselines on each Chinese corpus, and times the shipped bundle.
 
-    python -m benchmarks.chinese accuracy DATA [CORPUS...] [--out FOLDER]
+    python -m benchmarks.chinese accuracy DATA [CORPUS...] [--out FOLDER] [--device DEVICE]
     python -m benchmarks.chinese speed DATA
 
 `accuracy` keeps finished rows in FOLDER, and the same command goes on from there. Both use one core.
@@ -35,12 +35,12 @@ ROWS = {"lattice": (True, 0), "characters": (False, 0), "bigrams": (False, 100_0
 _N_TURNS, _PLAIN_SENTENCES_A_TURN = 10, 10
 
 
-def f1_on_test(corpus: str, row: str, data: Path, out: Path) -> float:
+def f1_on_test(corpus: str, row: str, data: Path, out: Path, device: torch.device) -> float:
     result = out / f"{corpus}-{row}.json"
     if not result.exists():
         recipe, (lexicon, n_buckets) = read_recipe(find_recipe(corpus)), ROWS[row]
         recipe = recipe.model_copy(update={"lexicon": lexicon, "model": recipe.model | {"n_bigram_buckets": n_buckets}})
-        course = LatticeCourse(recipe, data, torch.device("cpu"))
+        course = LatticeCourse(recipe, data, device)
         out.mkdir(parents=True, exist_ok=True)
         with redirect_stdout(sys.stderr):
             Trainer(course, recipe, result.with_suffix(".checkpoint")).run()
@@ -78,13 +78,14 @@ def main() -> int:
     parser.add_argument("data", type=Path, metavar="DATA", help="the folder that docs/training.md describes")
     parser.add_argument("corpora", nargs="*", metavar="CORPUS", help=f"some of {', '.join(TEST_FILES)}")
     parser.add_argument("--out", type=Path, default=Path("trained/chinese"), metavar="FOLDER")
+    parser.add_argument("--device", type=torch.device, default="cpu", help="to train on")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     if arguments.what == "speed":
         return int(not speed(arguments.data))
     print(f"| Test F1 | {' | '.join(ROWS)} |\n|{'---|' * (len(ROWS) + 1)}")
     for corpus in arguments.corpora or TEST_FILES:
-        scores = (f"{f1_on_test(corpus, row, arguments.data, arguments.out):.2f}" for row in ROWS)
+        scores = (f"{f1_on_test(corpus, row, arguments.data, arguments.out, arguments.device):.2f}" for row in ROWS)
         print(f"| {corpus} | {' | '.join(scores)} |", flush=True)
     return 0
 

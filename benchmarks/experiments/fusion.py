@@ -5,6 +5,7 @@ They say which words are names, and nothing about parts.
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from itertools import chain, groupby
 from typing import Literal
 
@@ -89,9 +90,9 @@ def _n_words(passages: Sequence[Passage]) -> list[int]:
 
 
 def _viterbi(crf: CRF, emissions: Tensor, n_words: list[int]) -> np.ndarray:
-    padded = pad_sequence(list(emissions.split(n_words)), batch_first=True)
+    padded = pad_sequence(list(emissions.cpu().split(n_words)), batch_first=True)
     filled = torch.arange(padded.shape[1]) < torch.tensor(n_words)[:, None]
-    return np.fromiter(chain.from_iterable(crf.decode(padded, filled)), np.int64)
+    return np.fromiter(chain.from_iterable(deepcopy(crf).cpu().decode(padded, filled)), np.int64)
 
 
 def _united(spans: np.ndarray, forms: np.ndarray) -> np.ndarray:

@@ -45,8 +45,8 @@ def read_tables() -> dict[str, list[Row]]:
     return tables
 
 
-def run_row(row: Row, data: Path, out: Path) -> dict[str, Counts]:
-    reader = Reader(_trained(row, data, row.file(out).with_suffix(".checkpoint")))
+def run_row(row: Row, data: Path, out: Path, device: torch.device) -> dict[str, Counts]:
+    reader = Reader(_trained(row, data, row.file(out).with_suffix(".checkpoint"), device))
     results = {}
     for title, column in row.columns.items():
         shortest, longest = column.get("pieces", (0, float("inf")))
@@ -59,20 +59,20 @@ def run_row(row: Row, data: Path, out: Path) -> dict[str, Counts]:
     return results
 
 
-def _trained(row: Row, data: Path, checkpoint: Path) -> Tagger:
+def _trained(row: Row, data: Path, checkpoint: Path, device: torch.device) -> Tagger:
     """A row starts from the table's recipe or from a shipped bundle, and changes its model or its last stage."""
     if "bundle" in row.spec:
         [bundle] = find_bundles(row.spec["bundle"])
-        return load_tagger(replace(bundle, settings=bundle.settings | row.spec.get("model", {})))
+        return load_tagger(replace(bundle, settings=bundle.settings | row.spec.get("model", {}))).to(device)
     *earlier, last = row.recipe["stages"]
     changes = {
         "model": row.recipe["model"] | row.spec.get("model", {}),
         "stages": [*earlier, last | row.spec.get("stage", {})],
     }
     recipe = checked(Recipe, row.recipe | row.spec.get("recipe", {}) | changes, source=row.title)
-    course = TaggerCourse(recipe, data, torch.device("cpu"))
+    course = TaggerCourse(recipe, data, device)
     if "fusion" in row.spec:
-        course.model = Fusion(course.model, **row.spec["fusion"])
+        course.model = Fusion(course.model, **row.spec["fusion"]).to(device)
     Trainer(course, recipe, checkpoint).run()
     checkpoint.unlink()
     return course.model
