@@ -1,22 +1,26 @@
 """Checks and times the GPU path. It needs only torch, transformers, pytorch-crf and numpy, and no network.
 
-    python -m benchmarks.gpu [--text FOLDER]
+    python -m benchmarks.gpu [--text FOLDER] [--processes N...]
 
 The pages are the .txt files below FOLDER, or else made-up publication lists. `--device cpu` tries the
 script itself, without the out-of-memory check.
 """
 
 import argparse
+import multiprocessing
+import os
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
+from threading import Barrier
 
 import torch
 from transformers import BertConfig, BertForTokenClassification
 
 from benchmarks.made_up import citations
+from namerec_core.batching import batched
 from namerec_core.models.bundle import load_tagger
 from namerec_core.models.catalog import find_bundles
 from namerec_core.models.reading import OUT_OF_MEMORY
@@ -24,13 +28,30 @@ from namerec_core.names.name import Name
 from namerec_core.recognizer import Recognizer
 
 _CHARACTERS_ON_THE_CPU = 500_000
+_PEER_BATCH_CHARACTERS = 200_000
+_PATIENCE_SECONDS = 600
 
 
-def rate(read: Callable[[list[str]], object], texts: list[str]) -> float:
-    read(texts[: 1 + len(texts) // 10])
-    started = time.perf_counter()
-    read(texts)
-    return sum(map(len, texts)) / (time.perf_counter() - started)
+def rates(texts: list[str], device: str, n_processes: int) -> list[float]:
+    """Ours and bert-base's. Each process reads all the texts on one thread, as Spark tasks that share a GPU do."""
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, context.Pool(n_processes) as pool:
+        seconds = pool.starmap(_seconds, [(texts, device, manager.Barrier(n_processes))] * n_processes, chunksize=1)
+    return [n_processes * sum(map(len, texts)) / max(of_system) for of_system in zip(*seconds, strict=True)]
+
+
+def _seconds(texts: list[str], device: str, start_line: Barrier) -> list[float]:
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    torch.set_num_threads(1)
+    seconds = []
+    for read in Recognizer.load("ada-isbert", device).recognize, bert_base(device):
+        read(texts[: 1 + len(texts) // 5])
+        start_line.wait(_PATIENCE_SECONDS)
+        started = time.perf_counter()
+        read(texts)
+        seconds.append(time.perf_counter() - started)
+        start_line.wait(_PATIENCE_SECONDS)
+    return seconds
 
 
 def bert_base(device: str) -> Callable[[list[str]], object]:
@@ -39,12 +60,13 @@ def bert_base(device: str) -> Callable[[list[str]], object]:
     model = BertForTokenClassification(BertConfig(num_labels=9)).to(device, torch.bfloat16).eval()
 
     @torch.inference_mode()
-    def read(texts: list[str]) -> object:
+    def classes(texts: list[str]) -> torch.Tensor:
         ids = torch.tensor([piece for encoding in tokenizer.encode_batch_fast(texts) for piece in encoding.ids])
-        windows = ids[: len(ids) // 512 * 512].view(-1, 512).to(device)
-        return torch.cat([model(batch).logits.argmax(-1) for batch in windows.split(128)]).cpu()
+        windows = torch.nn.functional.pad(ids, (0, -len(ids) % 512)).view(-1, 512).to(device, non_blocking=True)
+        return model(windows).logits.argmax(-1)
 
-    return read
+    # The GPU works on one batch while the next is tokenised.
+    return lambda texts: torch.cat(list(map(classes, batched(texts, len, _PEER_BATCH_CHARACTERS)))).cpu()
 
 
 def agreement(texts: list[str], device: str) -> float:
@@ -73,7 +95,8 @@ def falls_back_without_memory(text: str, device: str) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--text", type=Path, metavar="FOLDER")
-    parser.add_argument("--characters", type=int, default=20_000_000, metavar="N", help="the pages repeat up to this")
+    parser.add_argument("--characters", type=int, default=8_000_000, metavar="N", help="the pages repeat up to this")
+    parser.add_argument("--processes", type=int, nargs="+", default=[1, 12], metavar="N", help="that share the GPU")
     parser.add_argument("--device", default="cuda")
     arguments = parser.parse_args()
     rng, device = Random(0), arguments.device
@@ -89,9 +112,11 @@ def main() -> int:
     texts = as_much_as(arguments.characters)
     same = agreement(as_much_as(min(arguments.characters, _CHARACTERS_ON_THE_CPU)), device)
     print(f"{same:.2f}% of names are as on the CPU in float32 (at least 99.8)")
-    ours, peer = rate(Recognizer.load("ada-isbert", device).recognize, texts), rate(bert_base(device), texts)
-    print(f"ada-isbert {ours:,.0f} characters a second (5,000,000 on an H100), bert-base {peer:,.0f}")
-    print(f"ratio {ours / peer:.2f} (at least 3)")
+    print("| Processes | ada-isbert | bert-base | Ratio |\n|---|---|---|---|")
+    for n_processes in arguments.processes:
+        ours, peer = rates(texts, device, n_processes)
+        print(f"| {n_processes} | {ours:,.0f} | {peer:,.0f} | {ours / peer:.2f} |")
+    print("In characters a second. The aims are 5,000,000 on an H100, and a ratio of 3.")
     fell_back = device == "cpu" or falls_back_without_memory("\n".join(citations(rng, 200)), device)
     print(f"out of memory ends in CogNN: {'not tried' if device == 'cpu' else fell_back}")
     return int(same < 99.8 or ours < 3 * peer or not fell_back)
