@@ -5,6 +5,7 @@ Class 0 stands before and after every run. Each loop takes step i of all runs to
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from namerec_core.models.inputs import Ints
 from namerec_core.names.labels import Span
 
 Floats = NDArray[np.float64]
+
+_TINY = np.finfo(np.float64).tiny
 
 
 class Spans(NamedTuple):
@@ -46,7 +49,13 @@ def best_spans(emissions: Floats, lengths: Ints, transitions: Floats, places: In
 
 def best_path(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:
     """Viterbi: the class of each word on the best path through its run."""
-    best = _sweep(emissions, lengths, transitions, np.maximum) + emissions
+
+    def best_move(scores: Floats) -> Floats:
+        # Words last: numpy is slow along an axis as short as the classes.
+        moved: Floats = (np.ascontiguousarray(scores.T)[:, None] + transitions[:, :, None]).max(0).T
+        return moved
+
+    best = _sweep(emissions, lengths, transitions[0], best_move) + emissions
     path = np.zeros(len(emissions), np.int64)
     lasts = lengths.cumsum() - 1
     for step, words in enumerate(_steps(lasts, lengths, -1)):
@@ -60,18 +69,22 @@ def forward_backward(emissions: Floats, lengths: Ints, transitions: Floats) -> t
 
     They are normalised: `exp(into + emissions + out)` is the marginal probability.
     """
-    into = _sweep(emissions, lengths, transitions, np.logaddexp)
-    out = _sweep(emissions[::-1], lengths[::-1], transitions.T, np.logaddexp)[::-1]
-    return into - np.logaddexp.reduce(into + emissions + out, axis=1, keepdims=True), out
+    into = _sweep(emissions, lengths, transitions[0], partial(_log_product, np.exp(transitions)))
+    out = _sweep(emissions[::-1], lengths[::-1], transitions[:, 0], partial(_log_product, np.exp(transitions.T)))[::-1]
+    return into - _log_product(np.ones((len(transitions), 1)), into + emissions + out), out
 
 
-def _sweep(emissions: Floats, lengths: Ints, transitions: Floats, combine: np.ufunc) -> Floats:
+def _log_product(weights: Floats, scores: Floats) -> Floats:
+    """log(exp(scores) @ weights), which is several times as fast as `logaddexp`."""
+    top = np.ascontiguousarray(scores.T).max(0)[:, None]
+    product: Floats = np.log(np.exp(scores - top) @ weights + _TINY) + top
+    return product
+
+
+def _sweep(emissions: Floats, lengths: Ints, opening: Floats, move: Callable[[Floats], Floats]) -> Floats:
     into = np.empty_like(emissions)
     for step, words in enumerate(_steps(lengths.cumsum() - lengths, lengths, 1)):
-        if step:
-            into[words] = combine.reduce((into[words - 1] + emissions[words - 1])[:, :, None] + transitions, axis=1)
-        else:
-            into[words] = transitions[0]
+        into[words] = move(into[words - 1] + emissions[words - 1]) if step else opening
     return into
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from namerec_core.names.name import Name, Word
 from namerec_core.names.tokens import Tokens, is_han
 
 _LIST_GOES_ON = re.compile(r"\s*(?:[,;:)(&*]|and\b|et al\b)")
+# Words repeat, and a frozen dataclass is slow to make.
+_word = lru_cache(maxsize=2**16)(Word)
 
 
 @dataclass(frozen=True)
@@ -63,19 +66,18 @@ def _form_at(name: Name, offset: int) -> int:
 
 def name_at(tokens: Tokens, first_word: int, forms: Sequence[int], confidence: float, model: str | None) -> Name:
     """The name made of `len(forms)` words from `first_word` on."""
-    text = tokens.text
+    text, places = tokens.text, tokens.words[first_word : first_word + len(forms)].tolist()
     words: list[tuple[int, int, Part, Size]] = []
-    for token, form in zip(tokens.words[first_word : first_word + len(forms)], forms, strict=True):
-        start, end, (part, size) = int(tokens.starts[token]), int(tokens.ends[token]), FORMS[form - 1]
-        if words and words[-1][1:3] == (start, part) and is_han(text[start]):
+    for token, form in zip(places, forms, strict=True):
+        start, end, (part, size) = tokens.starts.item(token), tokens.ends.item(token), FORMS[form - 1]
+        if words and words[-1][1] == start and words[-1][2] == part and is_han(text[start]):
             start = words.pop()[0]  # the characters of a Chinese given name are one word
-        is_last = token == tokens.words[first_word + len(forms) - 1]
         if text.startswith(".", end):
             is_short = size == "Initial" or end - start <= 2  # "Md.", "St."
-            end += _keeps_final_dot(text, words, end, size) if is_last else is_short
+            end += _keeps_final_dot(text, words, end, size) if token == places[-1] else is_short
         words.append((start, end, part, size))
     labelled = tuple(
-        Word(text[start:end], position, part, size)
+        _word(text[start:end], position, part, size)
         for (start, end, part, size), position in zip(words, positions(len(words)), strict=True)
     )
     start, end = words[0][0], words[-1][1]
