@@ -68,14 +68,20 @@ def _print_json(columns: Sequence[str], rows: Rows) -> None:
         raise UsageError("two columns of the result have one name, which JSON cannot hold; rename one with AS")
     opening = "["
     for row in rows:
-        finite = (None if isinstance(value, float) and not math.isfinite(value) else value for value in row)
-        print(opening, json.dumps(dict(zip(columns, finite, strict=True)), ensure_ascii=False, default=_plain), end="")
+        print(opening, json.dumps(_plain(dict(zip(columns, row, strict=True))), ensure_ascii=False), end="")
         opening = ",\n "
     print("[]" if opening == "[" else " ]")
 
 
 def _plain(value: object) -> object:
-    """For the values that JSON has no type for."""
-    if isinstance(value, Decimal):
-        return float(value)
+    """In the types that JSON has. It has no infinity, and only text for keys."""
+    match value:
+        case None | int() | str():
+            return value
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+        case list() | tuple():
+            return list(map(_plain, value))
+        case dict():
+            return {str(_plain(key)): _plain(item) for key, item in value.items()}
     return value.isoformat() if isinstance(value, date) else str(value)

@@ -41,6 +41,8 @@ def test_json_keeps_lists_numbers_and_times(query):
         {"word": word, "x": 1.5, "t": "2020-01-02T00:00:00+00:00"}
     ]
     assert json.loads(query("SELECT 1 / 0 AS x", "--format", "json").out) == [{"x": None}]
+    nested = query("SELECT [{'x': 0 / 0}] AS x, MAP {DATE '2026-01-02': 1.5} AS y", "--format", "json").out
+    assert json.loads(nested) == [{"x": [{"x": None}], "y": {"2026-01-02": 1.5}}]
     assert json.loads(query("FROM rejects", "--format", "JSON").out) == []
 
 

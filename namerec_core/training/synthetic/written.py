@@ -18,7 +18,7 @@ def write_prose(writer: str, lines: Sequence[str], n_samples: int, device: torch
     """The writer starts from nothing, or from a line's first words. The samples with most proper nouns are kept."""
     tokenizer = AutoTokenizer.from_pretrained(writer)
     model = AutoModelForCausalLM.from_pretrained(writer, dtype=choose_dtype("auto", device))
-    model, end = model.to(device), tokenizer.eos_token_id  # type: ignore[arg-type]
+    model, end = model.to(device), tokenizer.eos_token_id
     openings = [ids for ids in tokenizer([line[:200] for line in lines]).input_ids if len(ids) >= max(_PROMPT_TOKENS)]
     torch.manual_seed(rng.getrandbits(32))
     samples: list[str] = []
