@@ -86,9 +86,12 @@ def score(tables: Tables, truth: Truth) -> None:
     edges = (pair for citation in cited for pair in combinations({spelling(mention) for mention, _ in citation}, 2))
     spelled_for = score_edges("by spelling", edges, authors, spelling, truth)
 
-    links = {row["external_id"]: row["person_id"] for row in tables.rows("person_links") if row["person_id"]}
-    n_right = sum(stands_for.get(found) == person for person, found in links.items())
-    report("links, namerec", n_right, len(links), len(truth.findable))
+    rows = list(tables.rows("person_links"))
+    sure = {row["external_id"]: row["person_id"] for row in rows if row["person_id"]}
+    lone = {row["external_id"]: row["candidates"][0] for row in rows if len(row["candidates"] or ()) == 1}
+    for title, links in (("links, namerec", sure), ("links, namerec, and lone candidates", sure | lone)):
+        n_right = sum(stands_for.get(found) == person for person, found in links.items())
+        report(title, n_right, len(links), len(truth.findable))
     links = {person: key for person in truth.known if (key := title_key("".join(truth.names[person]))) in spelled_for}
     n_right = sum(spelled_for[key] == person for person, key in links.items())
     report("links, by spelling", n_right, len(links), len(truth.findable))

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from namerec_core.people.page import Mention
+from namerec_core.people.person_name import PARTICLES
 
 _MARK = r"[*\u2217\u2020\u2021#\u00a7\u00b6\u2709^+\u00b9\u00b2\u00b3\u2070-\u2079\ufe0f\u266f\u22c6]"
 _NOTE = rf"{_MARK}|\d{{1,2}}(?!\d)|\([^()\d\n]{{1,45}}\)|\b(?:Jr|Sr|II|III|IV|Ph\.?D|MD)\b"
 _JOINER = r"[,;&/\u00b7\u2022|\u3001\uff0c]|\b(?:and|AND|und|et|y|e|with|Prof|Dr)\b|\.\.\.|\u2026"
 # A name that was missed, or a consortium, may stand in a list.
-_STRANGER = r"(?<=[,;]) ?(?:[A-Z\u00c0-\u024f][\w'\u2019-]*+\.? ?+(?:& )?){1,5}(?=[,;&]|and\b)"
+_NAME_WORD = rf"(?:(?:{'|'.join(sorted(PARTICLES))}) |d['\u2019])*+[A-Z\u00c0-\u024f][\w'\u2019-]*+"
+_STRANGER = rf"(?<=[,;]) ?(?:{_NAME_WORD}\.? ?+(?:& )?){{1,5}}(?=[,;&]|and\b)"
 _BETWEEN_NAMES = re.compile(rf"(?:{_STRANGER}|{_NOTE}|{_JOINER}|[.\s]){{1,40}}+")
+# What a model may leave of a name: an apostrophe, a syllable in lower case, or its last word.
+_LEFT_OVER = re.compile(rf"['\u2019]|-[. ]{{0,2}}[a-z]{{2,5}}\b ?| (?!AND\b){_NAME_WORD}(?=,)")
 _CONTINUES_BELOW = re.compile(r"(?:[,;&]|\band)\s*\n|\n\s*(?:and\b|[,&])")
 _MORE = r"et\.? ?al\b\.?|(?:and |& )?(?:\d+ more authors?|(?:\d+ )?others\b)|\.\.\.|\u2026"
 _TAIL = re.compile(rf"(?:[ .,]*+(?:{_MARK}+|(?P<more>{_MORE})|\b(?:Jr|III)\b|(?<=\w)\d(?:,\d)*(?![\d/-])))*")
@@ -61,7 +65,8 @@ def _are_listed_together(gap: str) -> bool:
         return True
     if "\n" in gap and (gap.count("\n") > 1 or not _CONTINUES_BELOW.search(gap)):
         return False
-    return len(gap) < 100 and bool(_BETWEEN_NAMES.fullmatch(gap))
+    left_over = _LEFT_OVER.match(gap)
+    return len(gap) < 100 and bool(_BETWEEN_NAMES.fullmatch(gap, left_over.end() if left_over else 0))
 
 
 def _byline(text: str, people: list[Mention]) -> Byline:

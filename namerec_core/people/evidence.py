@@ -1,7 +1,7 @@
 """What a work says about who its authors are."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -32,10 +32,13 @@ def note_work(authors: Sequence[Profile], title: str, *, doi: str | None = None)
     key = title_key(title)
     if len(key) < _SHORT_TITLE:  # many works are called "Introduction"
         key += " ".join(sorted(name.block(0) for name in names)) if len(names) > 1 else authors[0].seed
-    works = dict.fromkeys(filter(None, (key, doi)), title[:80])
+    n_before: Counter[str] = Counter()
     topics = {word[:7] for word in _TOPIC.findall(fold(title)) if word not in _EMPTY_WORDS}
-    for author in authors:
-        author.works |= works
+    for author, name in zip(authors, names, strict=True):
+        # The second "Y. Wang" of a work is the second wherever it is cited.
+        n_before[block := name.block(0)] += 1
+        rank = f" {n_before[block]}" if n_before[block] > 1 else ""
+        author.works |= {work + rank: title[:80] for work in (key, doi) if work}
         if len(authors) <= MAX_AUTHORS:
             author.topics |= topics
             author.coauthors.update(name for name in names if name not in author.names)

@@ -7,6 +7,7 @@ from namerec_core.people.both_scripts import Twins, twins_of
 from namerec_core.people.citations import Citation, find_citations
 from namerec_core.people.owners import Claim, affiliation_of, claim_of, orcids_of
 from namerec_core.people.page import Mention, ReadPage
+from namerec_core.people.rereading import reread
 
 
 class PageFacts(NamedTuple):
@@ -21,8 +22,10 @@ class PageFacts(NamedTuple):
 
 
 def facts_of(page: ReadPage) -> PageFacts:
+    page, second_halves = reread(page)
     citations = find_citations(page)
     claim = claim_of(page, citations)
     affiliation = affiliation_of(page) if claim.owner else None
     orcids, twins = orcids_of(page, claim), twins_of(page.text, page.mentions, claim.owner)
-    return PageFacts(page.doc_id, page.url, page.mentions, citations, claim, orcids, affiliation, twins)
+    mentions = [*page.mentions, *second_halves]
+    return PageFacts(page.doc_id, page.url, mentions, citations, claim, orcids, affiliation, twins)

@@ -21,6 +21,8 @@ _SAME_INSTITUTION, _SAME_FIELD = 0.55, 0.14
 _WORDS_IN_COMMON = 2
 _COMMON_COAUTHOR = 0.5
 _CAUTION_EXPONENT, _CAUTION_IF_CROWDED = 0.15, 1.6
+# For each pair of co-authors with crowded surnames; chosen on the tuning seeds of benchmarks/graph/edges.py.
+_SHARED_BY_CHANCE = 0.002
 _GENERIC_WORDS = frozenset(
     """
     and at center centre college computer de department dept di division engineering faculty for in inst institute lab
@@ -39,6 +41,8 @@ def resolve(profiles: Sequence[Profile]) -> list[Profile]:
         join_compatible(holders, Reason("orcid", orcid))
     for work, holders in _holders(profiles, lambda profile: profile.works):
         join_compatible(holders, Reason("shared_work", holders[0].works[work]))
+    for kin, holders in _holders(profiles, lambda profile: profile.kin):
+        join_compatible(holders, Reason(kin.partition(" ")[0]))
     _join_by_coauthors(profiles)
     for _, namesakes in _holders(profiles, _full_names):
         _join_namesakes(namesakes)
@@ -72,10 +76,17 @@ def _join_by_coauthors(profiles: Sequence[Profile]) -> None:
     for coauthor, holders in _holders(profiles, weights.__getitem__):
         for pair in _neighbours(holders):
             shared[pair].append(coauthor)
-    scored = [(sum(weights[a][coauthor] for coauthor in names), a, b) for (a, b), names in shared.items()]
+    n_crowded = {profile: sum(name.has_crowded_surname for name in profile.coauthors) for profile in weights}
+
+    def beyond_chance(a: Profile, b: Profile, coauthors: list[str]) -> float:
+        """Two long lists of co-authors share a "Y. Zhang" and a "J. Li" anyway."""
+        chance = _SHARED_BY_CHANCE * n_crowded[a] * n_crowded[b] if _say_little(a.name, b.name) else 0
+        return sum(weights[a][coauthor] for coauthor in coauthors) - chance
+
+    scored = [(beyond_chance(a, b, names), a, b) for (a, b), names in shared.items()]
     for score, a, b in sorted((entry for entry in scored if entry[0] >= _COMMON_COAUTHOR), key=lambda entry: -entry[0]):
         one, other = a.current, b.current
-        if one is not other and score >= _coauthors_needed(one.name, other.name) and one.may_be(other):
+        if one is not other and score >= _coauthors_needed(one, other) and one.may_be(other):
             merge(one, other, Reason("shared_coauthors", ", ".join(shared[a, b][:3])))
 
 
@@ -89,10 +100,16 @@ def _coauthor_weights(profile: Profile) -> dict[str, float]:
     return weights
 
 
-def _coauthors_needed(a: PersonName, b: PersonName) -> float:
-    if a.has_common_surname and not (a.has_full_given and b.has_full_given):
-        return 1.5 if a.has_crowded_surname else 1
-    return 1 if a.has_crowded_surname else _COMMON_COAUTHOR
+def _say_little(a: PersonName, b: PersonName) -> bool:
+    return a.has_common_surname and not (a.has_full_given and b.has_full_given)
+
+
+def _coauthors_needed(a: Profile, b: Profile) -> float:
+    if a.homepages and b.homepages:  # one person's two homepages would have shared a work
+        return 2
+    if _say_little(a.name, b.name):
+        return 1.5 if a.name.has_crowded_surname else 1
+    return 1 if a.name.has_crowded_surname else _COMMON_COAUTHOR
 
 
 def _neighbours(profiles: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from namerec_core.errors import UsageError
 from namerec_core.names.tokens import is_han
 from namerec_core.people.identity import institution_words
-from namerec_core.people.person_name import ANY_ORDER, PersonName, compatible, person_name
+from namerec_core.people.person_name import ANY_ORDER, PARTICLES, PersonName, compatible, person_name
 from namerec_core.people.sites import page_address, site_of
 from namerec_core.spreadsheets import read_rows
 
@@ -22,7 +22,7 @@ _SYNONYMS = {
 }
 _ORCID = re.compile(r"(?i)(?:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])/?")
 _HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
-_SCORES = {"orcid": 1.0, "homepage": 0.98, "affiliation": 0.9, "rare name": 0.8, "common name": 0.5}
+_SCORES = {"orcid": 1.0, "homepage": 0.98, "affiliation": 0.9, "rare name": 0.8, "common name": 0.5, "initials": 0}
 MAX_CANDIDATES = 10
 
 
@@ -46,6 +46,8 @@ class Entry(NamedTuple):
             yield from (
                 " ".join(sorted((name.given[0], word))) for word in name.given[1:] + name.family if len(word) > 1
             )
+        if name.is_whole and not name.has_common_surname:
+            yield name.block(0)
         yield from (f"{name.block(0)} {word}" for one in self.affiliations for word in institution_words(one))
 
 
@@ -84,6 +86,9 @@ def typed_name(text: str) -> PersonName:
     if text and is_han(text) and " " not in text:
         return person_name(text[1:], None, text[0])
     given, _, family = text.rpartition(" ")
+    # A particle may have a capital, but in "Xiao Bin Wang" that is no particle.
+    if not person_name(None, None, family).has_crowded_surname:
+        given = re.sub(rf"(?i)(?: (?:{'|'.join(sorted(x for x in PARTICLES if len(x) > 1))}))+$", "", given)
     if is_han(text or " ") or (re.fullmatch(r"(?:[A-Z]\.?){1,2}", family) and not given.isupper()):
         given, family = family, given
     return person_name(re.sub(r" [a-z]+\b", "", given) if not text.islower() else given, None, family)
@@ -96,6 +101,8 @@ def match(known: Entry, people: Sequence[Entry]) -> Match | None:
         return None
     best = max(found.values(), key=_SCORES.__getitem__)
     ids = sorted(person for person, kind in found.items() if kind == best)
+    if best == "initials":
+        return Match(None, 0, "ambiguous: only the surname and initials agree", ids[:MAX_CANDIDATES])
     if len(ids) > 1:
         return Match(None, 0, f"ambiguous: several people have this {best}", ids[:MAX_CANDIDATES])
     if best.endswith("name") and known.has_namesake:
@@ -119,7 +126,7 @@ def _evidence(known: Entry, person: Entry) -> str | None:
     if any(_same_institution(a, b) for a in known.affiliations for b in person.affiliations):
         return "affiliation"
     if not (known.name.has_full_given and person.name.has_full_given):
-        return None
+        return None if known.name.has_common_surname else "initials"
     return "rare name" if known.name.is_rare else "common name"
 
 

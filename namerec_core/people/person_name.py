@@ -13,7 +13,7 @@ from namerec_core.names.tokens import is_han
 _LISTS = tomllib.loads(Path(__file__).with_name("common_names.toml").read_text("utf-8"))
 _CROWDED, _GIVEN = frozenset(_LISTS["crowded"].split()), frozenset(_LISTS["given"].split())
 _SURNAMES = _CROWDED | frozenset(_LISTS["surnames"].split())
-_PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
+PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
 _LETTERS = re.compile(r"[^\W\d_]+")
 _UMLAUT = re.compile("(?<=[aou])e")
 
@@ -74,7 +74,7 @@ N_BLOCKINGS, ANY_ORDER = 3, 2
 def person_name(first: str | None, middle: str | None, last: str | None) -> PersonName:
     given = [word for part in (first, middle) for word in _words(part, split_capitals=True)]
     family = _words(last)
-    return PersonName(tuple(given), tuple([word for word in family if word not in _PARTICLES] or family[-1:]))
+    return PersonName(tuple(given), tuple([word for word in family if word not in PARTICLES] or family[-1:]))
 
 
 def _words(text: str | None, *, split_capitals: bool = False) -> list[str]:

@@ -43,6 +43,8 @@ class Profile:
     """The sites that this person owns, each with its best URL."""
     rivals: set[str] = field(default_factory=set)
     """Spelling keys that are known to be other people."""
+    kin: set[str] = field(default_factory=set)
+    """Shared by the "Y. Wang"s of one site, who are one person unless their works show otherwise."""
     successor: "Profile | None" = None
 
     @property
@@ -83,6 +85,7 @@ class Profile:
         self.affiliations |= other.affiliations
         self.homepages |= other.homepages
         self.rivals |= other.rivals
+        self.kin |= other.kin
         other.successor = self
 
 

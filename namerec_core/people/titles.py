@@ -16,10 +16,11 @@ _LEAD = re.compile(
     rf"|[A-Z]?\d{{1,3}}(?:[.)](?!\d)|\t)|(?i:title):|[^\t\n]{{1,14}}\t|\\\(\^.{{1,12}}?\\\))*+"
 )
 _QUOTED = re.compile(
-    r"(?:\u201c(.{4,400}?)\u201d|\"(.{4,400}?)\"|[\u201c\u201d\u201e\"](.{4,400}?)[\u201c\u201d\"]"
+    r"(?:\u201c((?:[^\u201c\u201d\n]|\u201c[^\u201c\u201d\n]*+\u201d){4,400}+)\u201d"
+    r"|\u201c(.{4,400}?)\u201d|\"(.{4,400}?)\"|[\u201c\u201d\u201e\"](.{4,400}?)[\u201c\u201d\"]"
     r"|\u00ab(.{4,400}?)\u00bb"
     r"|\u300a(.{2,400}?)\u300b|(?:''|``)(.{4,400}?)(?:''|\")"
-    r"|[\u2018'](.{4,400}?)['\u2019](?!\w))(?:(?<=[.,?!].)|(?![:?]| [a-hj-z]| ?[\u2013\u2014-] ))"
+    r"|[\u2018'](.{4,400}?)['\u2019](?!\w))(?:(?<=[.,].)|(?<=[?!].)(?!: )|(?![:?]| [a-hj-z]| ?[\u2013\u2014-] ))"
 )
 _VENUE_WORDS = (
     r"Journal|Proceedings|Proc\b|Conference|Conf\b|Workshop|Symposium|Transactions|Trans\.|Letters|Lett\b"
@@ -52,6 +53,8 @@ _SOFT_END = re.compile(r"[,;]\s|(?<=[?!])\s|\s[-\u2013\u2014]\s")
 _ANOTHER_FIELD = re.compile(
     rf" ?(?:[Ii]n:? +(?:the )?[A-Z\d]|{YEAR}\b(?![-\u2013]\d)|{_MONTH} \d|(?i:edited|eds?\.)|[\u201c\"][A-Z]|{_STATUS})"
 )
+# Only a title stands before these words, whatever it looks like.
+_IN_A_VOLUME = re.compile(r"[.,]? (?:[Ii]n:? (?:the )?(?:Proc(?:\.|eedings)|Findings of|Actes d)|Proceedings of)")
 _PROSE = re.compile(
     r"\b(?:I(?: am| was| have| had| will| did| work\w*|'m|\u2019m| [a-z]+ed)|[Ww]e [a-z]+|[Mm]y|[Oo]ur|[Hh]e"
     r"|[Ss]he|[Hh]is|[Hh]er"
@@ -100,7 +103,10 @@ def cut_title(text: str, start: int, end: int, *, by_commas: bool = True) -> Tit
     end = min(end, start + 2 * _LONGEST_TITLE)
     lead = _LEAD.match(text, start, end)
     start = lead.end() if lead else start
-    if quoted := _QUOTED.match(text, start, end):
+    quoted = _QUOTED.match(text, start, end)
+    if whole := _before_volume(text, start, end, quoted):
+        return whole
+    if quoted:
         title = quoted[quoted.lastindex or 0].strip(" ,.")
         return Title(title, start, quoted.end(), max(_score(title), 0) + 1.5)
     hard_end = _HARD_END.search(text, start, end)
@@ -109,6 +115,21 @@ def cut_title(text: str, start: int, end: int, *, by_commas: bool = True) -> Tit
     title = text[start:stop].strip(" ,.;:(\u2013\u2014-\xa0")
     title = title.lstrip("`")
     return Title(title, start, stop, _score(title) - 2 * (end - start > _LONGEST_TITLE and not by_commas))
+
+
+def _before_volume(text: str, start: int, end: int, quoted: re.Match[str] | None) -> Title | None:
+    """A sentence before "In Proceedings of" is the title, though it has commas, quotes, a year or a conference."""
+    if not (volume := _IN_A_VOLUME.search(text, start, end)) or text[volume.start()] == " ":
+        return None
+    stop = volume.start()
+    if quoted and not (quoted[0][-2] not in ".," and re.match(r" \w+ \w", text[quoted.end() : stop])):
+        return None
+    if (hard_end := _HARD_END.search(text, start, end)) and hard_end.start() < stop:
+        return None
+    title = text[start:stop].strip()
+    if any(_ANOTHER_FIELD.match(title, found.end()) for found in _SOFT_END.finditer(title)):
+        return None
+    return Title(title, start, stop, _score(title, may_name_venue=True))
 
 
 def _soft_end(text: str, start: int, stop: int, end: int, by_commas: bool) -> int:
@@ -129,15 +150,14 @@ def _soft_end(text: str, start: int, stop: int, end: int, by_commas: bool) -> in
     return stop
 
 
-def _score(title: str) -> float:
+def _score(title: str, *, may_name_venue: bool = False) -> float:
     n_words = len(_WORD.findall(title)) + sum(character >= "\u3400" for character in title[:20]) / 2
     if not n_words or len(title) > _LONGEST_TITLE:
         return -9
     return (
         min(n_words - 2.5, 4) / 2
         + 0.5 * bool(_FUNCTION_WORD.search(title))
-        - 3.5 * bool(_VENUE.search(title))
-        - 2 * bool(_DETAILS.search(title))
+        - (0 if may_name_venue else 3.5 * bool(_VENUE.search(title)) + 2 * bool(_DETAILS.search(title)))
         - 2.5 * bool(_NOT_A_WORK.search(title))
         - 2.5 * is_prose(title)
         - 2 * (title[0].islower() and title.split()[0].islower())

@@ -47,6 +47,31 @@ def test_with_and_a_list_without_authors_imply_the_owner(layout, authors):
     assert found == [(title, 2020, authors, True) for title in TITLES]
 
 
+@pytest.mark.parametrize("source", [". In Proceedings of HEAT", ", in: Proceedings of HEAT", ". Proceedings of HEAT"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Findings of the HEAT 2020 Workshop",
+        "Cooling Thin Films: Shared Task 3, HEAT 2020",
+        "“Is it hot?” Heat flow in thin films",
+        "“Is it hot?”: Heat flow in thin films",
+    ],
+)
+def test_the_sentence_before_the_proceedings_is_the_title_whatever_it_holds(title, source):
+    assert [c.title for c in find_citations(page(f"{{J.|Doe}}, {{R.|Roe}}. {title}{source}, 2020."))] == [title]
+
+
+def test_a_quoted_title_may_hold_quotes():
+    [one] = find_citations(page("{J.|Doe}, {R.|Roe}, “Is “hot” a word for films?”, Nature 1(2), 2020."))
+    assert one.title == "Is “hot” a word for films?"
+
+
+@pytest.mark.parametrize("middle", ["{A.|Moe}\u2019", "{Moe,|A.}-lin", "{A.|Moe} de Poe", "Ann de la Moe"])
+def test_what_the_model_missed_of_a_name_does_not_cut_the_list(middle):
+    one, *_ = listed(f"{{J.|Doe}}, {middle}, and {{R.|Roe}}. 2020. TITLE. Journal of Heat 1(2).")
+    assert (one.title, one.authors[-1].text) == (TITLES[0], "R. Roe")
+
+
 def test_a_year_may_stand_in_a_heading():
     assert {c.year for c in listed("{Jane|Doe} and {Rob|Roe}. TITLE. Journal of Heat.", "Papers\n2017\n")} == {2017}
 

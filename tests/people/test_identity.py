@@ -5,6 +5,7 @@ import pytest
 from namerec_core.people.corrections import Correction, Corrections
 from namerec_core.people.identity import resolve
 from namerec_core.people.linking import typed_name
+from namerec_core.people.page import spelling_key
 from namerec_core.people.person_name import N_BLOCKINGS, compatible
 from namerec_core.people.profile import SEED, Profile
 from tests.support.marked import page, site_people, spellings
@@ -79,6 +80,52 @@ def test_two_differently_written_authors_of_one_work_are_two_people_on_any_site(
 )
 def test_evidence_joins_even_a_common_name(known, reason):
     assert joined(person("a", "Yan Wang", **known), person("b", "Y. Wang", **known)) == (["ab"], {reason})
+
+
+def wangs(*texts):
+    """For each person called Wang, the titles of their works. Each text is a site."""
+    sites = (site_people(page(text, f"https://s{number}.example/")) for number, text in enumerate(texts))
+    people = resolve([x for site in sites for x in site.profiles() if x.name.family == ("wang",)])
+    return sorted((x.name.given[0], sorted({title.split()[0] for title in x.works.values()})) for x in people)
+
+
+HEAT, SOUND = "Heat flow in thin films of silicon", "Sound waves at grain boundaries of steel"
+
+
+def test_a_sites_y_wangs_are_one_person_unless_their_works_show_otherwise():
+    initials = cite("{Y.|Wang}", "{R.|Roe}", title=HEAT) + cite("{Y.|Wang}", "{M.|Moe}", title=SOUND)
+    yan, yu = cite("{Yan|Wang}", "{R.|Roe}", title=HEAT), cite("{Yu|Wang}", "{M.|Moe}", title=SOUND)
+    assert wangs(initials) == [("y", ["Heat", "Sound"])]
+    assert wangs(initials, yan) == [("yan", ["Heat", "Sound"])]
+    assert wangs(initials, yan, yu) == [("yan", ["Heat"]), ("yu", ["Sound"])]
+
+
+def test_two_y_wangs_of_one_work_are_told_apart_by_their_order():
+    assert wangs(cite("{Y.|Wang}", "{R.|Roe}", "{Y.|Wang}"), cite("{Yan|Wang}", "{R.|Roe}", "{Yu|Wang}")) == [
+        ("yan", ["Heat"]),
+        ("yu", ["Heat"]),
+    ]
+
+
+def test_a_correction_holds_for_all_of_a_pages_y_wangs_and_keeps_their_keys():
+    one = page(cite("{Y.|Wang}", "{R.|Roe}", title=HEAT) + cite("{Y.|Wang}", "{M.|Moe}", title=SOUND))
+    free, corrected = (
+        [x.members.keys() for x in site_people(one, rivals=rivals).profiles() if x.name.family == ("wang",)]
+        for rivals in ({}, {spelling_key(one.doc_id, "Y. Wang"): set()})
+    )
+    assert corrected == [free[0] | free[1]]
+
+
+def test_long_lists_of_coauthors_share_common_names_by_chance():
+    shared = ["J. Li", "Y. Zhang", "X. Liu", "H. Chen"]
+    assert joined(person("a", "Yan Wang", shared), person("b", "Y. Wang", shared))[0] == ["ab"]
+    some, others = ([f"{x}. {family}" for x in "ABCDEFGHIJKLMNOPQRST"] for family in ("Wu", "Xu"))
+    assert joined(person("a", "Yan Wang", shared + some), person("b", "Y. Wang", shared + others))[0] == ["a", "b"]
+
+
+def test_one_coauthor_does_not_join_the_owners_of_two_homepages():
+    owners = (person(key, "Adaeze Okafor", ["B. Lindqvist"], homepages={key: key}, works={key: key}) for key in "ab")
+    assert joined(*owners)[0] == ["a", "b"]
 
 
 def test_a_surname_and_an_initial_or_a_common_name_are_no_evidence():

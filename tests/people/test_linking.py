@@ -11,6 +11,7 @@ PEOPLE = [
     Entry("p2", typed_name("Wei Wang"), "0000-0002-1825-0097", [], ["Calder University"]),
     Entry("p3", typed_name("Adaeze N. Okafor"), None, [], []),
     Entry("p4", typed_name("H. Lindqvist"), None, [], []),
+    Entry("p5", typed_name("van Laar, Jan"), None, [], []),
 ]
 
 
@@ -27,7 +28,9 @@ def known(tmp_path, content):
         ("ADAEZE OKAFOR,,,", ("p3", "rare name")),
         ("Wei Wang,,,", (None, "ambiguous: several people have this common name")),
         ("Adaeze Okafor,,,\n2,Adaeze Okafor,,,", (None, "ambiguous: the file has this name more than once")),
-        ("Henrik Lindqvist,,,", None),
+        ("Henrik Lindqvist,,,", (None, "ambiguous: only the surname and initials agree")),
+        ("W. Wang,,,", None),
+        ("Jan Van Laar,,,", ("p5", "rare name")),
         ("Rob Roe,https://example.edu/~ww,,", None),
     ],
 )
