@@ -2,9 +2,7 @@ import io
 import json
 
 from namerec_core.cli.main import main
-from tests.support.crawls import PROJECT, page_about, write
-
-HARD_CASES = PROJECT / "tests/hard-cases"
+from tests.support.crawls import page_about, write
 
 
 def printed_json(capsys):
