@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
+from namerec_core.config_files import project_folder, read_text
 from namerec_core.errors import NamerecError
 from namerec_core.pipeline.jars import delta_jars, java, s3_jars
 
@@ -21,6 +23,8 @@ _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
     "spark.ui.showConsoleProgress": "false",
+    # Our tables have paths of their own, but Spark would make this folder, by default in the working one.
+    "spark.sql.warehouse.dir": f"file:{tempfile.gettempdir()}",
     # A row may hold a whole page.
     "spark.sql.parquet.columnarReaderBatchSize": "64",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "256",
@@ -34,8 +38,6 @@ _DEFAULTS = {
     # The sources of our merges are files already.
     "spark.databricks.delta.merge.materializeSource": "none",
 }
-# The JVM only moves rows about; its optimising compiler and concurrent collector would take a core from the models.
-_LOCAL_JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
 _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
@@ -50,6 +52,12 @@ _LOCAL_DEFAULTS = {
 
 def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def local_driver_settings() -> dict[str, str]:
+    """Those of conf/spark/local.conf that must be known before the JVM starts."""
+    profile = read_text(project_folder("conf") / "spark/local.conf")
+    return dict(re.findall(r"(?m)^(spark\.driver\.\S+)[ \t]+(.*\S)", profile))
 
 
 def start_spark(tables: str = "", *, verbose: bool = False) -> SparkSession:
@@ -90,8 +98,9 @@ def _connect(verbose: bool) -> Any:
     if not is_submitted():
         java()
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        conf.set("spark.driver.memory", os.environ.get("SPARK_DRIVER_MEMORY", "2g"))
-        conf.set("spark.driver.defaultJavaOptions", _LOCAL_JAVA_OPTIONS)
+        conf.setAll(list(local_driver_settings().items()))
+        if memory := os.environ.get("SPARK_DRIVER_MEMORY"):
+            conf.set("spark.driver.memory", memory)
     try:
         gateway = launch_gateway(conf, {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL})
     except RuntimeError as error:

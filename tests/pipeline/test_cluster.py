@@ -7,13 +7,14 @@ from contextlib import ExitStack
 import pytest
 
 from namerec_core.config_files import table_names
+from namerec_core.pipeline.session import local_driver_settings
 from tests.support.crawls import PROJECT, write
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, free_port, wait_until
 from tests.support.tables import NAME_TABLES, content
 
 pytestmark = pytest.mark.slow
 
-SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+SHORT_LIVED_JVM = local_driver_settings()["spark.driver.defaultJavaOptions"]
 
 
 @pytest.fixture
@@ -82,6 +83,7 @@ def test_a_cluster_writes_the_local_runs_tables_though_an_executor_is_killed(mas
         call(*submit, PROJECT / "jobs/extract.py", tables, *model, cwd=clean_run.bundle.parent)
 
     assert not fuse.exists()
+    assert not (clean_run.bundle.parent / "spark-warehouse").exists()
     compared = table_names() if profile == "gpu-cluster" else NAME_TABLES
     assert content(tables, compared) == content(clean_run.tables, compared)
     logs = {gpu: "".join(log.read_text() for log in tmp_path.glob(f"work{gpu}/*/*/stderr")) for gpu in ("3", "5")}
