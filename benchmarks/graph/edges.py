@@ -89,10 +89,9 @@ def score(tables: Tables | GraphInMemory, truth: Truth) -> None:
     edges = (pair for citation in cited for pair in combinations({spelling(mention) for mention, _ in citation}, 2))
     spelled_for = score_edges("by spelling", edges, authors, spelling, truth)
 
-    rows = list(tables.rows("person_links"))
-    sure = {row["external_id"]: row["person_id"] for row in rows if row["person_id"]}
-    lone = {row["external_id"]: row["candidates"][0] for row in rows if len(row["candidates"] or ()) == 1}
-    for title, links in (("links, namerec", sure), ("links, namerec, and lone candidates", sure | lone)):
+    rows = [row for row in tables.rows("person_links") if row["person_id"]]
+    for title, least in (("links, namerec", 0), ("links, namerec, with a score from 0.5", 0.5)):
+        links = {row["external_id"]: row["person_id"] for row in rows if row["score"] >= least}
         n_right = sum(stands_for.get(found) == person for person, found in links.items())
         report(title, n_right, len(links), len(truth.findable))
     links = {person: key for person in truth.known if (key := title_key("".join(truth.names[person]))) in spelled_for}

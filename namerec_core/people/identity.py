@@ -81,7 +81,8 @@ def _join_by_coauthors(profiles: Sequence[Profile]) -> None:
     def beyond_chance(a: Profile, b: Profile, coauthors: list[str]) -> float:
         """Two long lists of co-authors share a "Y. Zhang" and a "J. Li" anyway."""
         chance = _SHARED_BY_CHANCE * n_crowded[a] * n_crowded[b] if _say_little(a.name, b.name) else 0
-        return sum(weights[a][coauthor] for coauthor in coauthors) - chance
+        shares = [weights[a][coauthor] for coauthor in coauthors]
+        return max(sum(shares) - chance, shares.count(1))
 
     scored = [(beyond_chance(a, b, names), a, b) for (a, b), names in shared.items()]
     for score, a, b in sorted((entry for entry in scored if entry[0] >= _COMMON_COAUTHOR), key=lambda entry: -entry[0]):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from namerec_core.errors import UsageError
 from namerec_core.names.tokens import is_han
 from namerec_core.people.identity import institution_words
-from namerec_core.people.person_name import ANY_ORDER, PARTICLES, PersonName, compatible, person_name
+from namerec_core.people.person_name import ANY_ORDER, PersonName, compatible, person_name
 from namerec_core.people.sites import page_address, site_of
 from namerec_core.spreadsheets import read_rows
 
@@ -22,7 +22,8 @@ _SYNONYMS = {
 }
 _ORCID = re.compile(r"(?i)(?:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])/?")
 _HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
-_SCORES = {"orcid": 1.0, "homepage": 0.98, "affiliation": 0.9, "rare name": 0.8, "common name": 0.5, "initials": 0}
+_INITIALS = "rare surname and initials"
+_SCORES = {"orcid": 1.0, "homepage": 0.98, "affiliation": 0.9, "rare name": 0.8, "common name": 0.5, _INITIALS: 0.4}
 MAX_CANDIDATES = 10
 
 
@@ -36,6 +37,8 @@ class Entry(NamedTuple):
     affiliations: Sequence[str]
     has_namesake: bool = False
     """In the user's file."""
+    shares_initial: bool = False
+    """Whether another row of that file has this surname and first initial."""
 
     def keys(self) -> Iterator[str]:
         """Two entries are compared only if they share one of these."""
@@ -75,7 +78,13 @@ def read_known(path: Path) -> list[Entry]:
         if entries.setdefault(entry.id, entry) != entry:
             raise UsageError(f"{path}, line {line}: the id {entry.id} is there twice, with different details")
     bearers = Counter(entry.name.block(ANY_ORDER) for entry in entries.values())
-    return [entry._replace(has_namesake=bearers[entry.name.block(ANY_ORDER)] > 1) for entry in entries.values()]
+    by_initial = Counter(entry.name.block(0) for entry in entries.values())
+    return [
+        one._replace(
+            has_namesake=bearers[one.name.block(ANY_ORDER)] > 1, shares_initial=by_initial[one.name.block(0)] > 1
+        )
+        for one in entries.values()
+    ]
 
 
 def typed_name(text: str) -> PersonName:
@@ -86,9 +95,6 @@ def typed_name(text: str) -> PersonName:
     if text and is_han(text) and " " not in text:
         return person_name(text[1:], None, text[0])
     given, _, family = text.rpartition(" ")
-    # A particle may have a capital, but in "Xiao Bin Wang" that is no particle.
-    if not person_name(None, None, family).has_crowded_surname:
-        given = re.sub(rf"(?i)(?: (?:{'|'.join(sorted(x for x in PARTICLES if len(x) > 1))}))+$", "", given)
     if is_han(text or " ") or (re.fullmatch(r"(?:[A-Z]\.?){1,2}", family) and not given.isupper()):
         given, family = family, given
     return person_name(re.sub(r" [a-z]+\b", "", given) if not text.islower() else given, None, family)
@@ -101,16 +107,22 @@ def match(known: Entry, people: Sequence[Entry]) -> Match | None:
         return None
     best = max(found.values(), key=_SCORES.__getitem__)
     ids = sorted(person for person, kind in found.items() if kind == best)
-    if best == "initials":
+    if best == _INITIALS and (len(ids) > 1 or _others_have_the_initial(known, ids[0], people)):
         return Match(None, 0, "ambiguous: only the surname and initials agree", ids[:MAX_CANDIDATES])
     if len(ids) > 1:
         return Match(None, 0, f"ambiguous: several people have this {best}", ids[:MAX_CANDIDATES])
     if best.endswith("name") and known.has_namesake:
         return Match(None, 0, "ambiguous: the file has this name more than once", ids)
     [person] = (person for person in people if person.id == ids[0])
-    if best == "common name" and _is_elsewhere(known, person):
-        return Match(None, 0, "ambiguous: a common name, with another homepage or affiliation", ids)
-    return Match(ids[0], _SCORES[best], best if best == "orcid" or best.endswith("name") else f"{best} and name")
+    if best in ("common name", _INITIALS) and _is_elsewhere(known, person):
+        return Match(None, 0, f"ambiguous: a {best}, with another homepage or affiliation", ids)
+    return Match(ids[0], _SCORES[best], f"{best} and name" if best in ("homepage", "affiliation") else best)
+
+
+def _others_have_the_initial(known: Entry, person_id: str, people: Sequence[Entry]) -> bool:
+    """A "J. Okafor" may be Jane only where neither the file nor the crawl knows of a John."""
+    block = known.name.block(0)
+    return known.shares_initial or any(one.id != person_id and one.name.block(0) == block for one in people)
 
 
 def _evidence(known: Entry, person: Entry) -> str | None:
@@ -126,8 +138,8 @@ def _evidence(known: Entry, person: Entry) -> str | None:
     if any(_same_institution(a, b) for a in known.affiliations for b in person.affiliations):
         return "affiliation"
     if not (known.name.has_full_given and person.name.has_full_given):
-        return None if known.name.has_common_surname else "initials"
-    return "rare name" if known.name.is_rare else "common name"
+        return None if known.name.has_common_surname else _INITIALS
+    return "rare name" if known.name.is_rare and person.name.is_rare else "common name"
 
 
 def _same_institution(a: str, b: str) -> bool:

@@ -74,6 +74,9 @@ N_BLOCKINGS, ANY_ORDER = 3, 2
 def person_name(first: str | None, middle: str | None, last: str | None) -> PersonName:
     given = [word for part in (first, middle) for word in _words(part, split_capitals=True)]
     family = _words(last)
+    # A particle with a capital is easily taken for a middle name, but in "Xiao Bin Wang" that is no particle.
+    while len(given) > 1 and len(given[-1]) > 1 and given[-1] in PARTICLES and not _CROWDED.issuperset(family):
+        given.pop()
     return PersonName(tuple(given), tuple([word for word in family if word not in PARTICLES] or family[-1:]))
 
 

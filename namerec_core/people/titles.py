@@ -43,10 +43,11 @@ _ABBREVIATION = (
     r"(?<!\b[Vv]s)(?<!\be\.g)(?<!\bi\.e)(?<!\bSt)(?<!\bsp)(?<!\bspp)(?<!\bal)(?<![ .(][A-Z])(?<!\bno)(?<!\bDr)"
 )
 _HARD_END = re.compile(
-    rf"{_ABBREVIATION}\.(?![\w.]| ?[a-z]{{2}}| [IVX]+[.:] )|\.(?= [Ii]n\b| arXiv| [a-z]+Rxiv| doi| npj| e[A-Z])"
+    rf"{_ABBREVIATION}(?<!\.\.)\.(?![\w.]| ?[a-z]{{2}}| [IVX]+[.:] )"
+    rf"|\.(?= [Ii]n\b| arXiv| [a-z]+Rxiv| doi| npj| e[A-Z])"
     rf"|(?<=[a-z\d]{{2}})\.(?=[A-Z])|(?<=[a-z]) (?=(?:In )?Proc(?:\.|eedings) )|\t|\s{{3}}| [|\u2022\u00b7] "
     rf"|\s*\[|\s*https?:|//"
-    rf"|\s*\((?:[^()]{{0,40}}{YEAR}|{_STATUS}|(?i:pdf|link|with|joint|pp\.))|[,.]? +(?:In:"
+    rf"|\s*\((?:[^()]{{0,40}}(?<![A-Za-z]){YEAR}|{_STATUS}|(?i:pdf|link|with|joint|pp\.))|[,.]? +(?:In:"
     rf"|{_STATUS}\b[ .,)]*(?:$|in |at |to ))"
 )
 _SOFT_END = re.compile(r"[,;]\s|(?<=[?!])\s|\s[-\u2013\u2014]\s")

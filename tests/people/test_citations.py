@@ -53,6 +53,8 @@ def test_with_and_a_list_without_authors_imply_the_owner(layout, authors):
     [
         "Findings of the HEAT 2020 Workshop",
         "Cooling Thin Films: Shared Task 3, HEAT 2020",
+        "Hot or not... heat flow in thin films",
+        "The shared task on thin films (HEAT2019)",
         "“Is it hot?” Heat flow in thin films",
         "“Is it hot?”: Heat flow in thin films",
     ],

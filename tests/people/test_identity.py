@@ -6,7 +6,7 @@ from namerec_core.people.corrections import Correction, Corrections
 from namerec_core.people.identity import resolve
 from namerec_core.people.linking import typed_name
 from namerec_core.people.page import spelling_key
-from namerec_core.people.person_name import N_BLOCKINGS, compatible
+from namerec_core.people.person_name import N_BLOCKINGS, compatible, person_name
 from namerec_core.people.profile import SEED, Profile
 from tests.support.marked import page, site_people, spellings
 
@@ -49,6 +49,11 @@ def test_accents_case_order_and_half_a_surname_do_not_part_a_person(a, b):
 )
 def test_names_that_disagree_are_two_people(a, b):
     assert not compatible(typed_name(a), typed_name(b))
+
+
+def test_a_particle_read_as_a_middle_name_is_dropped_unless_it_may_be_a_syllable():
+    assert person_name("Kees", "Van", "Laar") == person_name("Kees", None, "van Laar")
+    assert person_name("Xiao", "Bin", "Wang").given == ("xiao", "bin")
 
 
 def test_the_forms_of_a_name_on_her_site_are_one_person():
@@ -121,6 +126,11 @@ def test_long_lists_of_coauthors_share_common_names_by_chance():
     assert joined(person("a", "Yan Wang", shared), person("b", "Y. Wang", shared))[0] == ["ab"]
     some, others = ([f"{x}. {family}" for x in "ABCDEFGHIJKLMNOPQRST"] for family in ("Wu", "Xu"))
     assert joined(person("a", "Yan Wang", shared + some), person("b", "Y. Wang", shared + others))[0] == ["a", "b"]
+
+
+def test_chance_takes_nothing_from_a_coauthor_with_an_uncommon_name():
+    coauthors = (["A. Okafor", "J. Li"], ["A. Okafor", "X. Wu"])
+    assert joined(*(person(key, "M. Smith", own) for key, own in zip("ab", coauthors, strict=True)))[0] == ["ab"]
 
 
 def test_one_coauthor_does_not_join_the_owners_of_two_homepages():

@@ -12,6 +12,9 @@ PEOPLE = [
     Entry("p3", typed_name("Adaeze N. Okafor"), None, [], []),
     Entry("p4", typed_name("H. Lindqvist"), None, [], []),
     Entry("p5", typed_name("van Laar, Jan"), None, [], []),
+    Entry("p6", typed_name("R. Varga"), None, [], []),
+    Entry("p7", typed_name("Rita Varga"), None, [], []),
+    Entry("p8", typed_name("K. Sorensen"), None, ["example.edu/~ks"], []),
 ]
 
 
@@ -28,7 +31,13 @@ def known(tmp_path, content):
         ("ADAEZE OKAFOR,,,", ("p3", "rare name")),
         ("Wei Wang,,,", (None, "ambiguous: several people have this common name")),
         ("Adaeze Okafor,,,\n2,Adaeze Okafor,,,", (None, "ambiguous: the file has this name more than once")),
-        ("Henrik Lindqvist,,,", (None, "ambiguous: only the surname and initials agree")),
+        ("Henrik Lindqvist,,,", ("p4", "rare surname and initials")),
+        ("Henrik Lindqvist,,,\n2,Hanna Lindqvist,,,", (None, "ambiguous: only the surname and initials agree")),
+        ("Robert Varga,,,", (None, "ambiguous: only the surname and initials agree")),
+        (
+            "Karin Sorensen,example.org/~karin,,",
+            (None, "ambiguous: a rare surname and initials, with another homepage or affiliation"),
+        ),
         ("W. Wang,,,", None),
         ("Jan Van Laar,,,", ("p5", "rare name")),
         ("Rob Roe,https://example.edu/~ww,,", None),

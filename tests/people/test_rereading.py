@@ -41,6 +41,15 @@ def test_a_name_cut_at_its_comma_is_one_author_with_both_mentions(sign):
     assert family == given
 
 
+def test_two_lone_words_that_open_a_list_of_whole_names_are_one_name():
+    assert parts(page("{|Roe}, {Rob|}, and {Jane|Doe}. 2020.")) == [("Rob", "Roe"), ("Jane", "Doe")]
+
+
+def test_a_surname_takes_the_initials_that_the_model_missed():
+    assert parts(page("{|Roe}, R.-P., and {J.|Doe}. 2020.")) == [("R.-P.", "Roe"), ("J.", "Doe")]
+    assert parts(page("Ask {|Roe}, {J.|Doe} or me.")) == [(None, "Roe"), ("J.", "Doe")]
+
+
 def test_a_list_of_surnames_is_no_cut_name():
     assert len(parts(page("{Roe,|Rob}\n{|Doe}, {|Moe} and {|Poe} (2020)"))) == 4
 
@@ -50,6 +59,10 @@ def test_a_list_of_surnames_is_no_cut_name():
     [
         ("{Doe,|J. A} Study of Heat", "Doe, J."),
         ("{Doe,|J. R. HEAT}: A Study", "Doe, J. R."),
+        ("{Doe,|J. A Short} Study of Heat", "Doe, J."),
+        ("{Doe,|J. H}2O: A Study", "Doe, J."),
+        ("{Doe,|J. HEAT}\u2019s Films", "Doe, J."),
+        ("{Doe,|J. R} Heat in films", "Doe, J. R"),
         ("{Doe,|J. A} (2020)", "Doe, J. A"),
         ("{Doe,|J. A} and", "Doe, J. A"),
         ("{Doe,|J. Robert}: A Study", "Doe, J. Robert"),

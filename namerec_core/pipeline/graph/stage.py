@@ -14,7 +14,7 @@ from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.settings import Settings
 from namerec_core.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 """Raise this when the same mentions would give another graph: it is then built again."""
 
 
