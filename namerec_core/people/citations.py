@@ -97,8 +97,8 @@ class _Finder:
 
     def opens_line(self, byline: Byline, line: int) -> bool:
         before = self.text[self.lines[line].start : byline.start]
-        return len(before) < 40 and (
-            bool(_CONSORTIUM.search(before)) or len(cut_title(before, 0, len(before)).text) < 5
+        return len(before) < 5 or (
+            len(before) < 40 and (bool(_CONSORTIUM.search(before)) or len(cut_title(before, 0, len(before)).text) < 5)
         )
 
     def is_set_apart(self, byline: Byline) -> bool:

@@ -23,25 +23,26 @@ _EMPTY_WORDS = frozenset(
 
 
 def title_key(title: str) -> str:
-    return "".join(re.findall(r"[^\W_]", fold(title).replace("&", "and")))
+    return re.sub(r"[\W_]+", "", fold(title).replace("&", "and"))
 
 
 def note_work(authors: Sequence[Profile], title: str, *, doi: str | None = None) -> None:
     """`authors` has one profile for each way that an author is written."""
     names = [author.name for author in authors]
-    key = title_key(title)
+    key, everyone = title_key(title), set(names)
     if len(key) < _SHORT_TITLE:  # many works are called "Introduction"
         key += " ".join(sorted(name.block(0) for name in names)) if len(names) > 1 else authors[0].seed
+    label = title[:80]
     n_before: Counter[str] = Counter()
     topics = {word[:7] for word in _TOPIC.findall(fold(title)) if word not in _EMPTY_WORDS}
     for author, name in zip(authors, names, strict=True):
         # The second "Y. Wang" of a work is the second wherever it is cited.
         n_before[block := name.block(0)] += 1
         rank = f" {n_before[block]}" if n_before[block] > 1 else ""
-        author.works |= {work + rank: title[:80] for work in (key, doi) if work}
+        author.works |= {work + rank: label for work in (key, doi) if work}
         if len(authors) <= MAX_AUTHORS:
             author.topics |= topics
-            author.coauthors.update(name for name in names if name not in author.names)
+            author.coauthors.update(everyone - author.names)
     _note_rivals(authors)
 
 

@@ -43,10 +43,12 @@ def resolve(profiles: Sequence[Profile]) -> list[Profile]:
         join_compatible(holders, Reason("shared_work", holders[0].works[work]))
     for kin, holders in _holders(profiles, lambda profile: profile.kin):
         join_compatible(holders, Reason(kin.partition(" ")[0]))
+    n_people = len(profiles := remaining(profiles))
     _join_by_coauthors(profiles)
     for _, namesakes in _holders(profiles, _full_names):
         _join_namesakes(namesakes)
-    _join_by_coauthors(profiles)
+    if len(remaining(profiles)) < n_people:
+        _join_by_coauthors(profiles)
     return remaining(profiles)
 
 
@@ -71,7 +73,9 @@ def _full_names(profile: Profile) -> set[str]:
 
 
 def _join_by_coauthors(profiles: Sequence[Profile]) -> None:
-    weights = {profile: _coauthor_weights(profile) for profile in remaining(profiles)}
+    if len(profiles := remaining(profiles)) < 2:
+        return
+    weights = {profile: _coauthor_weights(profile) for profile in profiles}
     shared: dict[tuple[Profile, Profile], list[str]] = defaultdict(list)
     for coauthor, holders in _holders(profiles, weights.__getitem__):
         for pair in _neighbours(holders):
@@ -95,8 +99,9 @@ def _coauthor_weights(profile: Profile) -> dict[str, float]:
     """To have worked with a "Y. Wang" says little; with "Yifan Wang" or "Y. Okafor", enough."""
     weights = {}
     for name in profile.coauthors:
-        weights[name.block(0)] = _COMMON_COAUTHOR if name.has_common_surname else 1.0
-        if name.has_common_surname and name.has_full_given:
+        is_common = name.has_common_surname
+        weights[name.block(0)] = _COMMON_COAUTHOR if is_common else 1.0
+        if is_common and name.has_full_given:
             weights[name.block(ANY_ORDER)] = 1 - _COMMON_COAUTHOR
     return weights
 

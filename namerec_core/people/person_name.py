@@ -34,15 +34,15 @@ class PersonName(NamedTuple):
 
     @property
     def has_full_given(self) -> bool:
-        return any(len(word) > 1 or is_han(word) for word in self.given)
+        return _has_full_word(self.given)
 
     @property
     def has_common_surname(self) -> bool:
-        return all(word in _SURNAMES or len(word) < 3 for word in self.family)
+        return _SURNAMES.issuperset(_long_words(self.family))
 
     @property
     def has_crowded_surname(self) -> bool:
-        return all(word in _CROWDED or len(word) < 3 for word in self.family)
+        return _CROWDED.issuperset(_long_words(self.family))
 
     @property
     def is_rare(self) -> bool:
@@ -61,13 +61,27 @@ class PersonName(NamedTuple):
 
     def block(self, way: int) -> str:
         """Compatible names share a block in at least one of `N_BLOCKINGS` ways, but for rare mixtures of them."""
-        if way == ANY_ORDER:
-            return " ".join(sorted(map(_plain, ("".join(self.given), "".join(self.family)))))
-        surname = (self.family[-1], self.family[0])[way] if self.family else ""
-        return f"{_plain(surname)} {''.join(self.given)[:1]}"
+        return _blocks(self)[way]
 
 
 N_BLOCKINGS, ANY_ORDER = 3, 2
+
+
+@lru_cache(maxsize=50_000)
+def _blocks(name: PersonName) -> tuple[str, str, str]:
+    given, family = "".join(name.given), name.family or ("",)
+    in_any_order = " ".join(sorted((_plain(given), _plain("".join(family)))))
+    return f"{_plain(family[-1])} {given[:1]}", f"{_plain(family[0])} {given[:1]}", in_any_order
+
+
+@lru_cache(maxsize=50_000)
+def _has_full_word(words: tuple[str, ...]) -> bool:
+    return any(len(word) > 1 or is_han(word) for word in words)
+
+
+@lru_cache(maxsize=50_000)
+def _long_words(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(word for word in words if len(word) > 2)
 
 
 @lru_cache(maxsize=100_000)
@@ -88,13 +102,13 @@ def _words(text: str | None, *, split_capitals: bool = False) -> list[str]:
 
 def _plain(word: str) -> str:
     """Müller, Muller and Mueller."""
-    return _UMLAUT.sub("", word)
+    return _UMLAUT.sub("", word) if "e" in word else word
 
 
 @lru_cache(maxsize=200_000)
 def compatible(a: PersonName, b: PersonName) -> bool:
     """Whether nothing in two whole names tells them apart. This is not transitive: J. Doe fits Jane and John."""
-    if _same_family(a.family, b.family) and _same_given(a.given, b.given):
+    if (a.family == b.family or _same_family(a.family, b.family)) and _same_given(a.given, b.given):
         return True
     if a.has_full_given and b.has_full_given and a.block(ANY_ORDER) == b.block(ANY_ORDER):
         return True

@@ -1,9 +1,10 @@
 """All that is known of one person so far. Resolving identities is merging profiles."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from namerec_core.people.person_name import PersonName, all_compatible
 
@@ -47,12 +48,21 @@ class Profile:
     """Shared by the "Y. Wang"s of one site, who are one person unless their works show otherwise."""
     successor: "Profile | None" = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """As plain tuples, which pickle several times as fast. A successor is left behind."""
+        members, spellings = self.members, self.spellings
+        records = (members.values(), self.names, spellings, self.coauthors)
+        rest = (self.works, self.topics, self.orcid, self.affiliations, self.homepages, self.rivals, self.kin)
+        return _unpickled, ([*members], [*spellings.values()], [[*map(tuple, some)] for some in records], *rest)
+
     @property
     def seed(self) -> str:
         return next(iter(self.members))
 
     @property
     def name(self) -> PersonName:
+        if len(self.names) == 1:
+            return next(iter(self.names))
         return max(self.names, key=lambda name: name.fullness, default=PersonName((), ()))
 
     @property
@@ -87,6 +97,17 @@ class Profile:
         self.rivals |= other.rivals
         self.kin |= other.kin
         other.successor = self
+
+
+def _unpickled(keys: list[str], counts: list[int], records: list[Any], works: dict[str, str], *rest: Any) -> Profile:
+    kinds = (Reason, PersonName, Spelling, PersonName)
+    reasons, names, spellings, coauthors = map(_as_records, kinds, records)
+    counted = Counter(dict(zip(spellings, counts, strict=True)))
+    return Profile(dict(zip(keys, reasons, strict=True)), set(names), counted, works, set(coauthors), *rest)
+
+
+def _as_records(kind: type[tuple[Any, ...]], tuples: list[tuple[Any, ...]]) -> Iterator[Any]:
+    return map(tuple.__new__, repeat(kind), tuples)
 
 
 def merge(a: Profile, b: Profile, reason: Reason) -> Profile:

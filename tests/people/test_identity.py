@@ -1,3 +1,5 @@
+import pickle
+from dataclasses import fields
 from itertools import permutations
 
 import pytest
@@ -163,6 +165,14 @@ def test_an_initial_never_bridges_two_full_names_in_any_order(order):
         person("c", "John Doe", works={"y": ""}),
     ]
     assert joined(*(people[number] for number in order))[0] == ["ab", "c"]
+
+
+def test_a_profile_comes_back_from_a_pickle_as_it_was():
+    [one] = (x for x in site_people(page("{Jane|Doe}\n" + cite("{J.|Doe}", "{R.|Doe}"))).profiles() if x.homepages)
+    one.orcid, one.affiliations, one.kin = "0000", {"Aston"}, {"kin"}
+    again = pickle.loads(pickle.dumps(one))
+    assert [getattr(again, x.name) for x in fields(one)] == [getattr(one, x.name) for x in fields(one)]
+    assert (again.name.family, again.members[again.seed].kind) == (("doe",), "seed")
 
 
 def test_a_large_block_is_compared_with_neighbours_only(monkeypatch):

@@ -9,7 +9,8 @@ from pyspark.sql import functions as F
 
 from namerec_core.people.linking import MAX_CANDIDATES, Entry, match
 from namerec_core.people.person_name import person_name
-from namerec_core.pipeline.frames import Row, map_groups, map_rows
+from namerec_core.pipeline.frames import Row
+from namerec_core.pipeline.graph.batches import map_groups, map_rows
 from namerec_core.pipeline.schemas import ddl
 
 _ENTRY = pa.schema([("key", pa.string()), ("external_id", pa.string()), ("known", pa.binary())])

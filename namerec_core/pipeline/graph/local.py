@@ -16,7 +16,8 @@ from namerec_core.people.page import Link, Mention, ReadPage
 from namerec_core.people.site_owners import ownerships
 from namerec_core.people.site_people import SitePeople
 from namerec_core.people.sites import site_of
-from namerec_core.pipeline.frames import Row, map_groups, map_rows
+from namerec_core.pipeline.frames import Row
+from namerec_core.pipeline.graph.batches import map_groups, map_rows
 from namerec_core.pipeline.graph.profiles import PROFILES, profile_row
 from namerec_core.pipeline.worker_models import ModelSpec, read_texts
 
@@ -24,8 +25,8 @@ _USEFUL_LINK = r"10\.\d{4,9}(?:/|%2[Ff])|orcid\.org"
 _LONGEST_TITLE = 300
 _CHARACTERS_AT_ONCE = 2_000_000
 _FINDINGS = (
-    # `row` is owner, mention, listing or profile.
-    "row string, doc_id string, site string, kind string, key string, mention_id string,"
+    # `row` is owner, spelling, listing or profile.
+    "row string, doc_id string, site string, kind string, key string, mention_ids array<string>,"
     f" title_key string, doi string, listing binary, {PROFILES}"
 )
 
@@ -69,7 +70,10 @@ def site_findings(facts: DataFrame, rivals: Mapping[str, set[str]]) -> DataFrame
             people = SitePeople(ownership.site, [page for page, _ in reach], ownership.claimed_on, rivals)
             owned = {"row": "owner", "site": ownership.site, "kind": ownership.kind, "key": people.owner_key}
             yield from (owned | {"doc_id": page.doc_id} for page, _ in reach)
-            yield from ({"row": "mention", "mention_id": mention, "key": key} for mention, key in people.mentions)
+            spelled = defaultdict(list)
+            for mention, key in people.mentions:
+                spelled[key].append(mention)
+            yield from ({"row": "spelling", "key": key, "mention_ids": ids} for key, ids in spelled.items())
             yield from (
                 {"row": "listing", "title_key": title_key(one.title), "doi": one.doi, "listing": pickle.dumps(one)}
                 | {"doc_id": one.place[0]}

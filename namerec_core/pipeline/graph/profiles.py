@@ -17,7 +17,8 @@ from namerec_core.people.display import describe
 from namerec_core.people.identity import resolve
 from namerec_core.people.person_name import N_BLOCKINGS
 from namerec_core.people.profile import Profile
-from namerec_core.pipeline.frames import Row, map_groups, map_rows
+from namerec_core.pipeline.frames import Row
+from namerec_core.pipeline.graph.batches import map_groups, map_rows
 from namerec_core.pipeline.schemas import ddl, struct
 from namerec_core.pipeline.scratch import Scratch
 
@@ -61,15 +62,13 @@ def _merged(
 
 
 def described(profiles: DataFrame) -> DataFrame:
-    """For each person a row with the columns of `people`, and for each of their spelling keys a row with a `key`."""
+    """For each person a row with the columns of `people`, and their spelling keys as `members`."""
 
     def rows_of(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             profile: Profile = pickle.loads(row["profile"])
-            cluster = {"cluster": min(profile.members)}
-            yield cluster | describe(profile)
-            for key, (reason, evidence) in profile.members.items():
-                yield cluster | {"key": key, "reason": reason, "evidence": evidence}
+            members = [(key, *reason) for key, reason in profile.members.items()]
+            yield describe(profile) | {"cluster": min(profile.members), "members": members}
 
-    columns = f"cluster string, key string, reason string, evidence string, {ddl('people')}"
+    columns = f"cluster string, members array<struct<key:string,reason:string,evidence:string>>, {ddl('people')}"
     return map_rows(profiles.select("profile"), rows_of, columns)

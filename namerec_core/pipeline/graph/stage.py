@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.people.corrections import Correction, Corrections
 from namerec_core.pipeline.graph import ids, links, local, profiles, works
+from namerec_core.pipeline.graph.tuning import tuned_for
 from namerec_core.pipeline.runs import Counts, recorded
+from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.store import Store
 from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.settings import Settings
@@ -56,15 +59,18 @@ def _build(store: Store, corrections: Corrections) -> None:
     scratch = store.scratch.below("graph")
     facts = local.page_facts(store.read("pages"), store.read("mentions"), ship_model(store.spark, Settings()))
     found = scratch.keep("findings", local.site_findings(facts, corrections.rivals))
+    with tuned_for(store.spark, found.count()):
+        _write_tables(store, found, corrections, scratch)
+    scratch.clear()
 
+
+def _write_tables(store: Store, found: DataFrame, corrections: Corrections, scratch: Scratch) -> None:
     def findings(row: str, *columns: str) -> DataFrame:
         return found.where(F.col("row") == row).select(*columns)
 
     resolved = profiles.resolve_across_sites(findings("profile", "*"), corrections, scratch)
-    described = scratch.keep("described", profiles.described(resolved))
-    people = described.where(F.col("key").isNull())
-    mentions = findings("mention", "mention_id", "key")
-    members = scratch.keep("members", _members(described, mentions))
+    people = scratch.keep("people", profiles.described(resolved))
+    members = scratch.keep("members", _members(people, findings("spelling", "key", "mention_ids")))
 
     previous = store.read("person_keys")
     inherited = scratch.keep("inherited", ids.inheritance(members, previous))
@@ -81,7 +87,7 @@ def _build(store: Store, corrections: Corrections) -> None:
     tables = {
         "page_owners": findings("owner", "doc_id", "site", "kind", "key").join(person_keys, "key", "left"),
         "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
-        "person_mentions": mentions.join(keys, "key"),
+        "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
         "works": all_works,
         "authorships": authorships,
         "collaborations": works.collaborations_of(authorships),
@@ -90,13 +96,12 @@ def _build(store: Store, corrections: Corrections) -> None:
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(store.overwrite, tables, tables.values()))
     store.overwrite("person_keys", person_keys)
-    scratch.clear()
 
 
-def _members(described: DataFrame, mentions: DataFrame) -> DataFrame:
-    """Each spelling key with its cluster, its reason, and as `weight` its number of mentions."""
-    members = described.where(F.col("key").isNotNull()).select("cluster", "key", "reason", "evidence")
-    return members.join(mentions.groupBy("key").agg(F.count("*").alias("weight")), "key", "left").fillna({"weight": 0})
+def _members(people: DataFrame, spellings: DataFrame) -> DataFrame:
+    """Each spelling key with its cluster, its reason, its `mention_ids`, and as `weight` their number."""
+    members = people.select("cluster", F.inline("members")).join(spellings, "key", "left")
+    return members.withColumn("weight", F.coalesce(F.array_size("mention_ids"), F.lit(0)))
 
 
 def _counted(people: DataFrame, keys: DataFrame, authorships: DataFrame) -> DataFrame:
@@ -107,4 +112,5 @@ def _counted(people: DataFrame, keys: DataFrame, authorships: DataFrame) -> Data
 
 
 def _checksum(*tables: DataFrame) -> str:
-    return " ".join(str(table.agg(F.bit_xor(F.xxhash64(*table.columns))).collect()[0][0]) for table in tables)
+    sums = (table.agg(F.lit(n), F.bit_xor(F.xxhash64(*table.columns))) for n, table in enumerate(tables))
+    return " ".join(str(checksum) for _, checksum in sorted(reduce(lambda a, b: a.union(b), sums).collect()))

@@ -10,7 +10,8 @@ from pyspark.sql import functions as F
 from namerec_core.crawl.records import digest
 from namerec_core.people.evidence import MAX_AUTHORS
 from namerec_core.people.works import group_works
-from namerec_core.pipeline.frames import Row, map_groups
+from namerec_core.pipeline.frames import Row
+from namerec_core.pipeline.graph.batches import map_groups
 from namerec_core.pipeline.schemas import ddl
 
 _CREDITS = "array<struct<key:string,role:string,position:int,implied:boolean>>"
