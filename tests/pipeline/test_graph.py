@@ -5,10 +5,11 @@ import pytest
 from chispa import assert_df_equality
 
 from namerec_core.cli.main import main
-from namerec_core.pipeline.graph import ids
+from namerec_core.pipeline.graph import ids, tuning
+from namerec_core.table_format import BUILDING, mark_graph
 from tests.support.crawls import write
 from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAPER, STAFF, WANG, write_homepages
-from tests.support.tables import rows
+from tests.support.tables import content, rows
 
 
 def who(tables):
@@ -126,9 +127,20 @@ def test_ids_corrections_redirects_and_links_outlive_changed_pages(graph_tables,
     assert links["t"] == now[NOVAK, "Peter Novak"]
 
 
+@pytest.mark.slow
+def test_the_settings_for_a_large_graph_give_the_same_tables_and_are_undone(spark, graph_tables, tmp_path, monkeypatch):
+    tables = shutil.copytree(graph_tables, tmp_path / "tables")
+    usual = list(map(spark.conf.get, tuning._FOR_MANY_SMALL_ROWS))
+    monkeypatch.setattr(tuning, "_MANY_ROWS", 0)
+    mark_graph(str(tables), BUILDING)
+    assert main(["graph", str(tables)]) == 0
+    assert content(tables) == content(graph_tables)
+    assert list(map(spark.conf.get, tuning._FOR_MANY_SMALL_ROWS)) == usual
+
+
 def test_a_redirect_follows_a_second_merge_and_never_starts_from_a_living_id(spark):
-    earlier = spark.createDataFrame([("a", "b"), ("c", "b"), ("x", "gone")], "old_id string, person_id string")
-    inherited = spark.createDataFrame([("b", "k"), ("c", "k")], "old_id string, cluster string")
-    now = spark.createDataFrame([("k", "c")], "cluster string, person_id string")
-    expected = spark.createDataFrame([("a", "c"), ("b", "c")], earlier.schema)
-    assert_df_equality(ids.redirects(earlier, inherited, now), expected, ignore_row_order=True)
+    steps = [("a", "b"), ("b", "c"), ("c", "b"), ("x", "gone")]
+    redirects = spark.createDataFrame(steps, "old_id string, person_id string")
+    expected = spark.createDataFrame([("a", "c"), ("b", "c")], redirects.schema)
+    living = spark.createDataFrame([("c",)], "person_id string")
+    assert_df_equality(ids.followed(redirects, living), expected, ignore_row_order=True)

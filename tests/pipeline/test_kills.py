@@ -5,6 +5,7 @@ import pytest
 from namerec_core.cli.main import main
 from namerec_core.pipeline.store import Store
 from tests.support.crawls import PROJECT, page_about, write
+from tests.support.graph_crawl import OKAFOR, STAFF, WANG
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, wait_until
 from tests.support.tables import NAME_TABLES, content, n_commits, names_by_url, rows
 
@@ -78,6 +79,37 @@ def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_
     assert status == 0
     assert {table for table, _ in deaths} == {*NAME_TABLES, "people", "person_keys"}
     assert content(tables) == content(undisturbed)
+
+
+def test_a_run_that_dies_between_redirects_and_ids_loses_no_redirect_or_link(graph_tables, tmp_path, monkeypatch):
+    """Wang has taken in an id and has a link; the run that dies would merge Wang into Okafor."""
+    tables, overwrite = shutil.copytree(graph_tables, tmp_path / "tables"), Store.overwrite
+    first = f"relation,url_a,name_a,url_b,name_b\nsame,{STAFF},Wei Wang,{WANG},Wei Wang\n"
+    second = f"{first}same,{WANG},Wei Wang,{OKAFOR},Adaeze Okafor\n"
+
+    def graph(corrections, dies_after=None):
+        def write_and_die(store, table, frame):
+            overwrite(store, table, frame)
+            if table == dies_after:
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr(Store, "overwrite", write_and_die)
+        status = main(["graph", str(tables), "--corrections", str(write(tmp_path / "fixes.csv", corrections))])
+        assert status == (130 if dies_after else 0)
+
+    graph(first)
+    assert main(["link", str(tables), str(write(tmp_path / "known.csv", f"id,name,homepage\nw,Wei Wang,{WANG}"))]) == 0
+    before, [redirect] = content(tables), rows(tables, "person_redirects")
+    graph(second, dies_after="person_redirects")
+    graph(first)  # the merge is called off
+    assert content(tables) == before
+
+    graph(second, dies_after="person_keys")
+    graph(second)
+    [okafor] = (one["person_id"] for one in rows(tables, "people") if "Wei Wang" in one["variants"])
+    redirects = {row["old_id"]: row["person_id"] for row in rows(tables, "person_redirects")}
+    assert redirects == dict.fromkeys(redirect.values(), okafor)
+    assert [link["person_id"] for link in rows(tables, "person_links")] == [okafor]
 
 
 def test_a_page_that_kills_its_worker_every_time_ends_in_rejects(spark, tmp_path):

@@ -22,11 +22,16 @@ def assign_ids(clusters: DataFrame, inherited: DataFrame, salt: str) -> DataFram
     return clusters.join(kept, "cluster", "left").select("cluster", F.coalesce("old_id", new_id).alias("person_id"))
 
 
-def redirects(earlier: DataFrame, inherited: DataFrame, ids: DataFrame) -> DataFrame:
-    """Every retired id, with the living one that it leads to."""
-    now = inherited.join(ids, "cluster").select("old_id", "person_id")
-    # A run that was killed may have pointed a redirect at an id that is new.
-    living = ids.select(F.col("person_id").alias("old_id"), "person_id")
-    targets = now.union(living).distinct().withColumnRenamed("old_id", "via")
-    followed = earlier.withColumnRenamed("person_id", "via").join(targets, "via").select("old_id", "person_id")
-    return followed.join(now, "old_id", "left_anti").union(now).join(living, "old_id", "left_anti")
+def retired(inherited: DataFrame, ids: DataFrame) -> DataFrame:
+    """The ids that this run merges away, each with the one that takes its place."""
+    return inherited.join(ids, "cluster").where(F.col("old_id") != F.col("person_id")).select("old_id", "person_id")
+
+
+def followed(redirects: DataFrame, living: DataFrame) -> DataFrame:
+    """The redirects that lead from a retired id to a `living` one, in one step or two, as single steps."""
+    steps = redirects.join(living.select(F.col("person_id").alias("old_id")), "old_id", "left_anti")
+    onward = steps.select(F.col("old_id").alias("person_id"), F.col("person_id").alias("next_id"))
+    ends = steps.join(onward, "person_id", "left").select(
+        "old_id", F.coalesce("next_id", "person_id").alias("person_id")
+    )
+    return ends.join(living, "person_id", "left_semi").select("old_id", "person_id")

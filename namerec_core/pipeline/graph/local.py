@@ -37,11 +37,10 @@ def page_facts(pages: DataFrame, mentions: DataFrame, spec: ModelSpec) -> DataFr
     def facts(rows: Iterator[Row]) -> Iterator[Row]:
         local = spec.for_this_task()
         for batch in batched(rows, lambda row: len(row["text"]) + len(row["html"]) + 1000, _CHARACTERS_AT_ONCE):
-            for row, reading in zip(batch, read_texts(local, [row["title"] for row in batch]), strict=True):
-                in_title = [
-                    Mention(None, 0, 0, n.text, n.first_name, n.middle_name, n.last_name) for n in reading.names or ()
-                ]
-                yield {"site": site_of(row["url"]), "facts": pickle.dumps(facts_of(_read_page(row, in_title)))}
+            in_titles = _names_in(local, sorted({row["title"] for row in batch} - {""}))
+            for row in batch:
+                page = _read_page(row, in_titles.get(row["title"], []))
+                yield {"site": site_of(row["url"]), "facts": pickle.dumps(facts_of(page))}
 
     by_page = mentions.groupBy("doc_id", "text_hash").agg(F.collect_list(F.struct(*Mention._fields)).alias("mentions"))
     wanted = pages.select(
@@ -50,6 +49,14 @@ def page_facts(pages: DataFrame, mentions: DataFrame, spec: ModelSpec) -> DataFr
         F.when(F.col("html").rlike(_USEFUL_LINK), F.col("html")).otherwise("").alias("html"),
     )
     return map_rows(wanted.join(by_page, ["doc_id", "text_hash"], "left"), facts, "site string, facts binary")
+
+
+def _names_in(spec: ModelSpec, titles: list[str]) -> dict[str, list[Mention]]:
+    readings = read_texts(spec, titles) if titles else []  # pages of plain text need no model
+    return {
+        title: [Mention(None, 0, 0, n.text, n.first_name, n.middle_name, n.last_name) for n in reading.names or ()]
+        for title, reading in zip(titles, readings, strict=True)
+    }
 
 
 def _read_page(row: Row, in_title: list[Mention]) -> ReadPage:

@@ -82,20 +82,34 @@ def _write_tables(store: Store, found: DataFrame, corrections: Corrections, scra
     all_works = scratch.keep("works", works.works_of(listings))
     authorships = scratch.keep("authorships", works.authorships_of(all_works, person_keys))
 
-    # `person_keys` comes last: until it has changed, a run that follows a kill gives the same ids.
-    store.overwrite("person_redirects", ids.redirects(store.read("person_redirects"), inherited, person_ids))
+    redirects = _commit_ids(store, person_keys, person_ids, ids.retired(inherited, person_ids), scratch)
     tables = {
+        "collaborations": works.collaborations_of(authorships),
         "page_owners": findings("owner", "doc_id", "site", "kind", "key").join(person_keys, "key", "left"),
         "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
         "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
         "works": all_works,
         "authorships": authorships,
-        "collaborations": works.collaborations_of(authorships),
-        "person_links": links.redirected(store.read("person_links"), store.read("person_redirects"), person_ids),
+        "person_redirects": redirects,
+        "person_links": links.redirected(store.read("person_links"), redirects, person_ids),
     }
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(store.overwrite, tables, tables.values()))
-    store.overwrite("person_keys", person_keys)
+
+
+def _commit_ids(store: Store, keys: DataFrame, living: DataFrame, retired: DataFrame, scratch: Scratch) -> DataFrame:
+    """The ids change in one commit, that of `person_keys`. Returns the redirects that then hold.
+
+    Before it, new redirects are only added: should the run die, the next drops those of ids that still live.
+    """
+    redirects = store.read("person_redirects")
+    if had_some := not redirects.isEmpty():
+        redirects = ids.followed(redirects, store.read("person_keys"))
+    redirects = scratch.keep("redirects", redirects.union(retired))
+    if had_some or not redirects.isEmpty():
+        store.overwrite("person_redirects", redirects)
+    store.overwrite("person_keys", keys)
+    return ids.followed(redirects, living)
 
 
 def _members(people: DataFrame, spellings: DataFrame) -> DataFrame:
