@@ -19,7 +19,7 @@ _BETWEEN_NAMES = re.compile(rf"(?:{_STRANGER}|{_NOTE}|{_JOINER}|[.\s]){{1,40}}+"
 _LEFT_OVER = re.compile(rf"['\u2019]|-[. ]{{0,2}}[a-z]{{2,5}}\b ?| (?!AND\b){_NAME_WORD}(?=,)")
 _CONTINUES_BELOW = re.compile(r"(?:[,;&]|\band)\s*\n|\n\s*(?:and\b|[,&])")
 _MORE = r"et\.? ?al\b\.?|(?:and |& )?(?:\d+ more authors?|(?:\d+ )?others\b)|\.\.\.|\u2026"
-_TAIL = re.compile(rf"(?:[ .,]*+(?:{_MARK}+|(?P<more>{_MORE})|\b(?:Jr|III)\b|(?<=\w)\d(?:,\d)*(?![\d/-])))*")
+_TAIL = re.compile(rf"(?:[ .,]*+(?:{_MARK}++|(?P<more>{_MORE})|\b(?:Jr|III)\b|(?<=\w)\d(?:,\d)*(?![\d/-])))*")
 _EDITORS = r"(?:[Ee]ds?|[Ee]ditors?|Hrsg|Hg|[Éé]ds?|dirs?|[Oo]rgs?|[Cc]oords?|[Rr]ed)"
 _EDITORS_AFTER = re.compile(rf"[ ,.]*(?:[(\[]{_EDITORS}\.?[)\]]|{_EDITORS}[.,:]|editors?\b)")
 _EDITORS_BEFORE = re.compile(r"(?:(?i:\b(?:edited|ed\.) (?:by|with)|\beditors?:?|\beds?[.:]+)|\bIn:?) ?$")

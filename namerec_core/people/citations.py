@@ -17,7 +17,7 @@ from namerec_core.people.page import Mention, ReadPage
 from namerec_core.people.sections import read_lines
 from namerec_core.people.titles import YEAR, Title, cut_title, has_details, is_prose, is_source
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#&,]+")
+_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#&,]{1,200}")
 _YEAR = re.compile(rf"(?<![\w/:-])(?<!\d[.\u2013])({YEAR})(?![\d/]|\.\d{{3}}|[-\u2013]+\d{{3,}})")
 _CONSORTIUM = re.compile(r"(?:Collaboration|Consortium|Group|Team)[,;]\s*$")
 _GRANT = re.compile(r"[$£€] ?\d+[,.KkM]|\b(?:USD|EUR|AUD|Co-PIs?|PIs?)(?![A-Za-z])")

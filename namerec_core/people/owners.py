@@ -27,7 +27,7 @@ _HEAD_BEFORE = re.compile(
     rf"|\ndirector)"
     r"\W{0,6}(?:(?:dr|prof|ass)\w*\.? )*$"
 )
-_HEAD_AFTER = re.compile(rf"(?i)[^\n]{{0,30}}?\n*(?:[^\n]{{0,45}}\n+)??[^\n]{{0,30}}?(?<!co-)(?:{_HEAD})")
+_HEAD_AFTER = re.compile(rf"(?i)[^\n]{{0,30}}?\n*+(?:[^\n]{{0,45}}\n++)??[^\n]{{0,30}}?(?<!co-)(?:{_HEAD})")
 _ROLE_AFTER = re.compile(
     r" (?:is|works|received|joined|studies) |[\s\S]{0,60}?(?:Professor|Lecturer|Ph\.?D|Student|Fellow|Research"
     r"|Postdoc|@)"

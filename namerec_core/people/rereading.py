@@ -8,7 +8,7 @@ from itertools import pairwise
 from namerec_core.people.page import Mention, ReadPage
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)[\W\d]*\Z")
-_SWALLOWED_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) (?:An?(?: [A-Z][a-z]+)?|[A-Z][^\s.]*[A-Z][^\s.]*)")
+_SWALLOWED_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) (?:An?(?: [A-Z][a-z]+)?|[A-Z][^\s.A-Z]*[A-Z][^\s.]*)")
 _CUT_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) [^\s.]+")
 _TITLE_GOES_ON = re.compile(r"[:\w]|['\u2019]s| (?!and\b|et\b)[\w\u201c\"]")
 _WORD_GOES_ON = re.compile(r"\d+[A-Za-z:-]|_")

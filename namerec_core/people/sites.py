@@ -14,7 +14,7 @@ _PART_OF_A_SITE = re.compile(
     r"|blog|posts?|news|projects?|software|students|group|lab|writing|books?|home|pages?|html|\d{4})"
 )
 _LANGUAGE = re.compile(r"en|de|fr|es|it|pt|zh|cn|ja|english")
-_FRONT_PAGE = re.compile(r"(?i)(?:(?:index|home|default|main|about)(?:[._-]\w+)*)?")
+_FRONT_PAGE = re.compile(r"(?i)(?:(?:index|home|default|main|about)(?:[._-]\w++)*)?")
 
 
 def site_of(url: str) -> str:

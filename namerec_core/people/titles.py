@@ -34,8 +34,8 @@ _VENUE_WORDS = (
 )
 _VENUE = re.compile(rf"\b(?:{_VENUE_WORDS})")
 _NUMBERS = (
-    rf"\b(?:[Vv]ol(?:ume)?|pp|[Nn]o|[Pp]ages?)\b\.? ?\d|\d+ ?\(\d+\)|\d+[:,] ?\d+ ?[-\u2013]+ ?\d+|\d+ \({YEAR}\)"
-    rf"|{YEAR};|\d+, \d+ \({YEAR}|\b10\.\d{{4,}}/|(?i:\bdoi\b)"
+    rf"\b(?:[Vv]ol(?:ume)?|pp|[Nn]o|[Pp]ages?)\b\.? ?\d|\d ?\(\d+\)|\d[:,] ?\d+ ?[-\u2013]+ ?\d|\d \({YEAR}\)"
+    rf"|{YEAR};|\d, \d+ \({YEAR}|\b10\.\d{{4,}}/|(?i:\bdoi\b)"
 )
 _DETAILS = re.compile(rf"{_NUMBERS}|{_STATUS}|\b[A-Z][A-Za-z]*[A-Z][ ,'\u2019-]+(?:{YEAR}|\d\d)\b|\b{_MONTH},? {YEAR}")
 _SOURCE = re.compile(rf"\b(?:{_VENUE_WORDS})|{_NUMBERS}")
