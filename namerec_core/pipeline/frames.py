@@ -1,8 +1,6 @@
 """Rows in and out of a pandas UDF."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -27,18 +25,6 @@ def map_rows(rows: DataFrame, function: Callable[[Iterator[Row]], Iterable[Row]]
             yield pd.DataFrame([list(map(row.get, columns)) for row in batch], columns=columns, dtype=object)
 
     return rows.mapInPandas(map_frames, schema)
-
-
-def map_groups(
-    rows: DataFrame, key: str, function: Callable[[Any, list[Row]], Iterable[Row]], schema: str
-) -> DataFrame:
-    """Like `applyInPandas`, which costs a millisecond a group: too much for a million small ones."""
-
-    def map_sorted(sorted_rows: Iterator[Row]) -> Iterator[Row]:
-        for value, group in groupby(sorted_rows, itemgetter(key)):
-            yield from function(value, list(group))
-
-    return map_rows(rows.repartition(key).sortWithinPartitions(key), map_sorted, schema)
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[Row]:
