@@ -4,6 +4,7 @@ import pytest
 
 from namerec_core.names.labelling import word_offsets
 from namerec_core.training.corpora.bibliographies import Person, Publication
+from namerec_core.training.synthetic.bilingual import in_both_scripts
 from namerec_core.training.synthetic.citations import publication_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
@@ -46,3 +47,11 @@ def test_made_up_pages_have_true_offsets_and_no_unfilled_slot():
         for name in page.names:
             assert page.text[name.start_char : name.end_char] == name.text
             assert len(word_offsets(name)) == len(name.words)
+
+
+def test_a_name_in_both_scripts_is_two_mentions_with_one_surname():
+    writer = Writer()
+    writer.write(*in_both_scripts(Random(0)))
+    page = writer.finish()
+    assert page.text == "Fangting Tang(唐芳婷)"
+    assert [(name.first_name, name.last_name) for name in page.names] == [("Fangting", "Tang"), ("芳婷", "唐")]

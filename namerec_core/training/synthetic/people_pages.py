@@ -11,6 +11,7 @@ from random import Random
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, fold
 from namerec_core.training.corpora.bibliographies import Person
+from namerec_core.training.synthetic.bilingual import in_both_scripts
 from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
@@ -94,6 +95,8 @@ class PeoplePages:
                 yield from self._fill(rng.choice(_PHRASES[slot]), cast, style, rng)
             elif slot == "line":
                 yield rng.choice(self._nameless_lines)
+            elif slot == "bilingual":
+                yield from in_both_scripts(rng)
             elif slot == "number":
                 yield str(rng.randint(1, 999))
             elif slot == "letter":
