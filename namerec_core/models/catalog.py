@@ -10,7 +10,7 @@ from typing import Any
 from namerec_core.errors import UsageError
 
 BUNDLE_FORMAT = 1
-READING_VERSION = 1
+READING_VERSION = 2
 """Raise this when the same bundle would give other names: pages are then read again."""
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
 TOKENIZER_FILE, LEXICON_FILE = "tokenizer.json", "lexicon.json"

@@ -58,8 +58,21 @@ class Reader:
     def decode(self, pages: Sequence[EncodedPage], scores: Floats) -> list[list[Name]]:
         tokens = [page.tokens for page in pages]
         if self._skips_east_asian:
-            scores[np.concatenate(list(map(_is_east_asian, tokens))), Span.OUTSIDE] = np.inf
+            joinable = np.concatenate([page.joinable for page in tokens])
+            _leave_out(np.concatenate(list(map(_is_east_asian, tokens))), joinable, scores)
         return self._decoder.names(tokens, scores[:, :N_SPAN_CLASSES], scores[:, N_SPAN_CLASSES:])
+
+
+def _leave_out(is_left_out: NDArray[np.bool_], joinable: NDArray[np.bool_], scores: Floats) -> None:
+    """A tagger may take "张伟 (Wei Zhang)" for one name. What remains of it must then be able to begin and to end."""
+    after = np.flatnonzero(joinable[1:] & is_left_out[:-1])[:, None] + 1
+    before = np.flatnonzero(joinable[1:] & is_left_out[1:])[:, None]
+    for words, cut, whole in (
+        (after, [Span.BEGIN, Span.SINGLE], [Span.INSIDE, Span.END]),
+        (before, [Span.END, Span.SINGLE], [Span.INSIDE, Span.BEGIN]),
+    ):
+        scores[words, cut] = np.maximum(scores[words, cut], scores[words, whole])
+    scores[is_left_out, Span.OUTSIDE] = np.inf
 
 
 def _is_east_asian(tokens: Tokens) -> NDArray[np.bool_]:
