@@ -78,7 +78,7 @@ class Fusion(Tagger):
         for number, output in enumerate(self.outputs):
             features = own = states[number % len(states)]
             if self.kind in ("co-attention", "cognn"):
-                features = self.attentions[number](own, states[1 - number], filled)
+                features = own * self.attentions[number](own, states[1 - number], filled)
             if self.kind == "cognn":
                 features = self.gates[number](own, features)
             emissions.append(output(features.flatten(0, 1)[word_places]))

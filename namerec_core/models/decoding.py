@@ -15,8 +15,8 @@ from namerec_core.names.labels import FORMS, PARTS, Span, span_may_follow
 from namerec_core.names.name import Name
 from namerec_core.names.tokens import Tokens
 
-# A word whose OUTSIDE score leads by this much is settled, which leaves only short runs to decode.
-_SETTLED_LEAD = 9.0
+# A word is settled if OUTSIDE leads every name through it by this much, which leaves only short runs to decode.
+_SETTLED_LEAD = 8.0
 # Log-odds, chosen on the dev pages: against a comma in a name, and for the parts that one there implies.
 _COMMA_COST, _BORDER = 1.0, 5.0
 _IS_FIRST, _IS_MIDDLE, _IS_LAST = (np.array([False, *(part == wanted for part, _ in FORMS)]) for wanted in PARTS)
@@ -38,7 +38,7 @@ class Decoder:
         words = Words(pages)
         span_scores = _with_comma_evidence(words, span_scores, form_scores)
         spans = self._spans(span_scores, words.joinable)
-        in_reach = np.flatnonzero(_lead(span_scores) < _SETTLED_LEAD + page_evidence.MAX_EVIDENCE)
+        in_reach = np.flatnonzero(_leads(span_scores).min(0) < _SETTLED_LEAD + page_evidence.MAX_EVIDENCE)
         spans = self._spans(page_evidence.with_known_words(words, span_scores, spans, in_reach), words.joinable)
         form_scores = page_evidence.pooled(words, _with_inverted_names(words, form_scores, spans), spans)
         forms = self._form_decoder.forms(form_scores, spans.lengths)
@@ -54,15 +54,25 @@ class Decoder:
         return names
 
     def _spans(self, scores: Floats, joinable: NDArray[np.bool_]) -> Spans:
-        words = np.flatnonzero(_lead(scores) < _SETTLED_LEAD)
+        words = np.flatnonzero(_lead_with_neighbours(scores) < _SETTLED_LEAD)
         opens_run = (np.diff(words, prepend=-2) > 1) | ~joinable[words]
         lengths = np.diff(np.flatnonzero(opens_run), append=len(words))
         spans = best_spans(scores[words], lengths, self._transitions, np.array(list(Span)))
         return spans._replace(firsts=words[spans.firsts])
 
 
-def _lead(scores: Floats) -> Floats:
-    lead: Floats = scores[:, Span.OUTSIDE] - np.maximum.reduce(scores.T[1:])
+def _leads(scores: Floats) -> Floats:
+    """(4, words): how far OUTSIDE is ahead of each other span class."""
+    by_class = np.ascontiguousarray(scores.T)
+    leads: Floats = by_class[Span.OUTSIDE] - by_class[1:]
+    return leads
+
+
+def _lead_with_neighbours(scores: Floats) -> Floats:
+    """A CRF leaves INSIDE likely for any word, and relies on the words around it to rule a name out."""
+    begin, inside, end, single = _leads(scores)
+    before, after = np.roll(np.minimum(begin, inside), 1).clip(0), np.roll(np.minimum(inside, end), -1).clip(0)
+    lead: Floats = np.minimum.reduce([single, begin + after, before + end, before + inside + after])
     return lead
 
 

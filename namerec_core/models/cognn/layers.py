@@ -41,11 +41,11 @@ class CoAttention(nn.Module):
         self.importance = nn.Linear(2 * attention_width, 1, bias=False)
 
     def forward(self, own: Tensor, other: Tensor, filled: Tensor) -> Tensor:
-        """Co-attention (section 4.1.2). `own`, `other` and the result are (batch, tokens, width)."""
-        both = torch.tanh(torch.cat([self.own(own), self.other(other)], -1))
+        """Co-attention (section 4.1.2): twice (batch, tokens, width) -> each token's weight, (batch, tokens, 1)."""
+        both = torch.cat([self.own(own), self.other(other)], -1).tanh_()
         weights: Tensor = self.importance(both).squeeze(-1).masked_fill(~filled, -torch.inf).softmax(-1)
         # Scaled to a mean of 1, or the weights would shrink with the length of the passage.
-        return own * (weights * filled.sum(1, keepdim=True))[..., None]
+        return (weights * filled.sum(1, keepdim=True))[..., None]
 
 
 class GatedFusion(nn.Module):
@@ -57,6 +57,6 @@ class GatedFusion(nn.Module):
 
     def forward(self, own: Tensor, guided: Tensor) -> Tensor:
         """Gated fusion (section 4.1.3): twice (words, width) -> (words, fused width)."""
-        own, guided = torch.tanh(self.own(own)), torch.tanh(self.guided(guided))
-        gate = torch.sigmoid(self.gate(torch.cat([guided, own], -1)))
-        return gate * own + (1 - gate) * guided
+        own, guided = self.own(own).tanh_(), self.guided(guided).tanh_()
+        gate = self.gate(torch.cat([guided, own], -1)).sigmoid_()
+        return torch.lerp(guided, own, gate)

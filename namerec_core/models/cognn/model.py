@@ -30,9 +30,9 @@ class SubNetwork(nn.Module):
 
     def forward(self, own: Tensor, other: Tensor, filled: Tensor, word_places: Tensor) -> Tensor:
         """Both networks' hidden states, (chunks, tokens, width) -> emissions, (words, classes)."""
-        guided = self.attention(own, other, filled)
-        fused = self.fusion(own.flatten(0, 1)[word_places], guided.flatten(0, 1)[word_places])
-        emissions: Tensor = self.output(fused.float())
+        weights = self.attention(own, other, filled).flatten(0, 1).index_select(0, word_places)
+        words = own.flatten(0, 1).index_select(0, word_places)
+        emissions: Tensor = self.output(self.fusion(words, words * weights).float())
         return emissions
 
 
