@@ -20,7 +20,7 @@ _BATCH_BYTES = 4_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-def map_rows(rows: DataFrame, function: Callable[[Iterator[Row]], Iterable[Row]], schema: str) -> DataFrame:
+def map_small_rows(rows: DataFrame, function: Callable[[Iterator[Row]], Iterable[Row]], schema: str) -> DataFrame:
     """`mapInArrow`, with batches of bounded size. A column that a row lacks is null."""
     columns = struct(schema)
     row_type = pa.struct(to_arrow_schema(columns, timezone="UTC"))
@@ -43,7 +43,7 @@ def map_groups(
         for value, group in groupby(sorted_rows, itemgetter(key)):
             yield from function(value, list(group))
 
-    return map_rows(rows.repartition(key).sortWithinPartitions(key), map_sorted, schema)
+    return map_small_rows(rows.repartition(key).sortWithinPartitions(key), map_sorted, schema)
 
 
 def _size(row: Row) -> int:

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 from namerec_core.people.linking import MAX_CANDIDATES, Entry, match
 from namerec_core.people.person_name import person_name
 from namerec_core.pipeline.frames import Row
-from namerec_core.pipeline.graph.batches import map_groups, map_rows
+from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.schemas import ddl
 
 _ENTRY = pa.schema([("key", pa.string()), ("external_id", pa.string()), ("known", pa.binary())])
@@ -33,7 +33,7 @@ def links_of(people: DataFrame, known: Sequence[Entry]) -> DataFrame:
     rows = [{"key": key, "external_id": one.id, "known": pickle.dumps(one)} for one in known for key in set(one.keys())]
     theirs = people.sparkSession.createDataFrame(pa.Table.from_pylist(rows, _ENTRY))
     ours = (
-        map_rows(people.drop("variants"), keyed, "key string, person binary")
+        map_small_rows(people.drop("variants"), keyed, "key string, person binary")
         .join(theirs, "key", "left_semi")
         .groupBy("key")
         .agg(F.slice(F.sort_array(F.collect_list("person")), 1, _PEOPLE_COMPARED).alias("people"))

@@ -17,7 +17,7 @@ from namerec_core.people.site_owners import ownerships
 from namerec_core.people.site_people import SitePeople
 from namerec_core.people.sites import site_of
 from namerec_core.pipeline.frames import Row
-from namerec_core.pipeline.graph.batches import map_groups, map_rows
+from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.graph.profiles import PROFILES, profile_row
 from namerec_core.pipeline.worker_models import ModelSpec, read_texts
 
@@ -48,7 +48,7 @@ def page_facts(pages: DataFrame, mentions: DataFrame, spec: ModelSpec) -> DataFr
         F.coalesce(F.substring("title", 1, _LONGEST_TITLE), F.lit("")).alias("title"),
         F.when(F.col("html").rlike(_USEFUL_LINK), F.col("html")).otherwise("").alias("html"),
     )
-    return map_rows(wanted.join(by_page, ["doc_id", "text_hash"], "left"), facts, "site string, facts binary")
+    return map_small_rows(wanted.join(by_page, ["doc_id", "text_hash"], "left"), facts, "site string, facts binary")
 
 
 def _names_in(spec: ModelSpec, titles: list[str]) -> dict[str, list[Mention]]:

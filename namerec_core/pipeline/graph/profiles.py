@@ -18,7 +18,7 @@ from namerec_core.people.identity import resolve
 from namerec_core.people.person_name import N_BLOCKINGS
 from namerec_core.people.profile import Profile
 from namerec_core.pipeline.frames import Row
-from namerec_core.pipeline.graph.batches import map_groups, map_rows
+from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.schemas import ddl, struct
 from namerec_core.pipeline.scratch import Scratch
 
@@ -71,4 +71,4 @@ def described(profiles: DataFrame) -> DataFrame:
             yield describe(profile) | {"cluster": min(profile.members), "members": members}
 
     columns = f"cluster string, members array<struct<key:string,reason:string,evidence:string>>, {ddl('people')}"
-    return map_rows(profiles.select("profile"), rows_of, columns)
+    return map_small_rows(profiles.select("profile"), rows_of, columns)
