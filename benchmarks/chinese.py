@@ -3,14 +3,16 @@
     python -m benchmarks.chinese accuracy DATA [CORPUS...] [--out FOLDER] [--device DEVICE]
     python -m benchmarks.chinese speed DATA
 
-`accuracy` keeps finished rows in FOLDER, and the same command goes on from there. Both use one core.
+`accuracy` trains one model a core and keeps them in FOLDER; the same command goes on from there. `speed` uses one core.
 """
 
 import argparse
 import json
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
+from multiprocessing import get_context
 from pathlib import Path
 
 import torch
@@ -49,6 +51,15 @@ def f1_on_test(corpus: str, row: str, data: Path, out: Path, device: torch.devic
     return json.loads(result.read_text())
 
 
+def accuracy(corpora: list[str], data: Path, out: Path, device: torch.device) -> None:
+    # A lattice takes many small steps, which a second thread hardly speeds up.
+    with ProcessPoolExecutor(None, get_context("spawn"), torch.set_num_threads, (1,)) as pool:
+        scores = {one: [pool.submit(f1_on_test, one, row, data, out, device) for row in ROWS] for one in corpora}
+        print(f"| Test F1 | {' | '.join(ROWS)} |\n|{'---|' * (len(ROWS) + 1)}")
+        for corpus, row in scores.items():
+            print(f"| {corpus} | {' | '.join(f'{score.result():.2f}' for score in row)} |", flush=True)
+
+
 def speed(data: Path) -> bool:
     """The recogniser goes from text to names; the plain loop only computes the emissions."""
     sentences = [sentence.text for sentence in read_character_columns(data / "zh-msra" / TEST_FILES["zh-msra"])]
@@ -80,13 +91,10 @@ def main() -> int:
     parser.add_argument("--out", type=Path, default=Path("trained/chinese"), metavar="FOLDER")
     parser.add_argument("--device", type=torch.device, default="cpu", help="to train on")
     arguments = parser.parse_args()
-    torch.set_num_threads(1)
     if arguments.what == "speed":
+        torch.set_num_threads(1)
         return int(not speed(arguments.data))
-    print(f"| Test F1 | {' | '.join(ROWS)} |\n|{'---|' * (len(ROWS) + 1)}")
-    for corpus in arguments.corpora or TEST_FILES:
-        scores = (f"{f1_on_test(corpus, row, arguments.data, arguments.out, arguments.device):.2f}" for row in ROWS)
-        print(f"| {corpus} | {' | '.join(scores)} |", flush=True)
+    accuracy(arguments.corpora or list(TEST_FILES), arguments.data, arguments.out, arguments.device)
     return 0
 
 
