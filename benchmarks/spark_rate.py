@@ -56,7 +56,7 @@ def bare_rate(texts: list[str]) -> float:
     from namerec_core import Recognizer
 
     torch.set_num_threads(1)
-    recognizer = Recognizer.load("ada-isbert", "cpu")
+    recognizer = Recognizer.load("auto", "cpu")
     recognizer.recognize(texts[:5])
     started = time.perf_counter()
     for reading in recognizer.read(texts):

@@ -27,7 +27,7 @@ class Settings:
     precision: str = _setting("auto", "auto, the fastest here, or float32", pattern="^(auto|float32)$")
     token_budget: int = _setting(DEFAULT_TOKEN_BUDGET, "most word pieces of a page that IsBERT reads", gt=0)
     batch_tokens: int = _setting(0, "word pieces in a batch; 0 chooses by device", ge=0)
-    extract_slice_mb: float = _setting(5, "millions of characters a core reads between commits", gt=0)
+    extract_slice_mb: float = _setting(20, "millions of characters a core reads between commits", gt=0)
 
     base_url: str = _setting("", "the URL of the input folder", pattern=r"^(https?://\S+)?$")
     max_page_bytes: int = _setting(Limits.max_page_bytes, "largest page, also after inflating", gt=0)
