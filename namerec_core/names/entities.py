@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from namerec_core.names.labels import Span, span_may_follow
 
-PERSON_TYPES = frozenset({"PER", "PERSON", "NAME", "PER.NAM"})
+PERSON = "PER"
+PERSON_TYPES = frozenset({PERSON, "PERSON", "NAME", "PER.NAM"})
 _N_PLACES = len(Span) - 1
 
 

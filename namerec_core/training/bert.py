@@ -1,5 +1,6 @@
 """The one file that knows Hugging Face's BERT: its sizes and weights, cut down to fit an IsBERT encoder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -20,6 +21,20 @@ def load_bert(name: str | Path) -> tuple[BertModel, Vocabulary]:
         return BertModel.from_pretrained(name), Vocabulary(AutoTokenizer.from_pretrained(name).backend_tokenizer)
     except OSError as error:
         raise NamerecError(f"{name}: cannot be loaded: {str(error).splitlines()[0]}") from error
+
+
+@torch.inference_mode()
+def word_vectors(bert: BertModel, vocabulary: Vocabulary, words: Sequence[str]) -> Tensor:
+    """(words, BERT's width): the mean of each word's pieces in the last layer, when it is read alone."""
+    tokenizer = vocabulary.tokenizer
+    first, last = tokenizer.token_to_id("[CLS]"), tokenizer.token_to_id("[SEP]")
+    rows = [[first, *one.ids, last] for one in tokenizer.encode_batch(list(words), add_special_tokens=False)]
+    lengths = torch.tensor(list(map(len, rows)))
+    vectors = torch.empty(len(words), bert.config.hidden_size)
+    for length in lengths.unique():
+        for batch in (lengths == length).nonzero().flatten().split(512):
+            vectors[batch] = bert(torch.tensor([rows[i] for i in batch])).last_hidden_state[:, 1:-1].mean(1)
+    return vectors
 
 
 def sizes_of(bert: BertModel) -> dict[str, int]:

@@ -60,9 +60,12 @@ class Recipe(BaseModel):
     train: str | list[str]
     dev: str | list[str] = []
     """Labelled data, relative to the data folder. Without `dev`, a share of `train` is set aside."""
+    set_aside_run: PositiveInt = 1
+    """How many neighbouring examples are set aside together: the sentences of one article share its names."""
     lexicon: bool = True
+    word_vectors: bool = False
     persons_only: bool = False
-    """For the lattice model: whether it has words, and whether it ignores the other entity types."""
+    """For the lattice model: whether it has words, whether BERT gives them vectors, whether it finds persons alone."""
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""
@@ -96,9 +99,10 @@ class Recipe(BaseModel):
         if not dev:
             if len(train) < 2:
                 raise UsageError("training needs two labelled pages or more, as one is set aside for scoring")
-            step = max(2, min(_MAX_SET_ASIDE_STEP, len(train) // 5))
-            dev = train[::step]
-            del train[::step]
+            run = min(self.set_aside_run, len(train) // 2)
+            period = run * max(2, min(_MAX_SET_ASIDE_STEP, len(train) // run // 5))
+            dev = [example for number, example in enumerate(train) if number % period < run]
+            train = [example for number, example in enumerate(train) if number % period >= run]
         return train, dev
 
 

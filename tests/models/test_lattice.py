@@ -68,9 +68,22 @@ def test_with_an_empty_lexicon_it_is_a_character_lstm_with_coupled_gates():
 
 
 def test_gradients_reach_every_weight():
-    lattice = tiny_lattice(n_bigram_buckets=11).train()
-    lattice.loss([EntitySentence("南京市长江大桥", [Entity(0, 2, "LOC"), Entity(4, 7, "PER")])]).backward()
+    lattice = tiny_lattice(n_bigram_buckets=11, side_types=["JOB"]).train()
+    entities = [Entity(0, 2, "LOC"), Entity(2, 4, "JOB"), Entity(4, 7, "PER")]
+    lattice.loss([EntitySentence("南京市长江大桥", entities)]).backward()
     assert [name for name, weight in lattice.named_parameters() if not weight.grad.any()] == []
+
+
+def test_a_sentence_without_side_types_teaches_nothing_about_them():
+    lattice = tiny_lattice(side_types=["JOB"]).train()
+    lattice.loss([EntitySentence("南京市长江大桥", [Entity(4, 7, "PER")])]).backward()
+    assert not lattice.side_output.weight.grad.any()
+
+
+def test_characters_are_hidden_in_training_only():
+    lattice = tiny_lattice(character_dropout=1.0)
+    assert lattice.embed(["南京"])[0].all()
+    assert not lattice.train().embed(["南京"])[0].any()
 
 
 def test_an_entitys_probability_is_what_training_maximises():

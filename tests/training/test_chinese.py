@@ -10,6 +10,7 @@ from namerec_core.names.entities import Entity, EntitySentence
 from namerec_core.training.chinese.made_up import MadeUpChinese
 from namerec_core.training.chinese.pretrained import dictionary
 from namerec_core.training.corpora.characters import read_character_columns
+from namerec_core.training.recipe import Recipe
 from tests.support.crawls import write
 
 BMES = "王 B-PER\n小 M-PER\n明 E-PER\n李 S-PER\n在 O\n北 B-LOC\n京 E-LOC\n\n"
@@ -50,6 +51,21 @@ def test_a_transcribed_name_is_swapped_for_halves_of_two():
     assert {"克莱尔", "布林顿"} <= {one.text[start:end] for one in swapped for start, end, *_ in one.entities}
 
 
+def test_swapping_people_leaves_other_entities_as_they_are():
+    swapped = MadeUpChinese([SENTENCE], dictionary()).swapped(SENTENCE, Random(0))
+    [person, _, place] = [(swapped.text[start:end], kind) for start, end, kind, _ in swapped.entities]
+    assert person[0] != "王小明"
+    assert (person[1], place) == ("PER", ("北京", "LOC"))
+
+
+def test_neighbouring_examples_are_set_aside_together(tmp_path):
+    stages = [{"epochs": 1, "learning_rate": 1}]
+    recipe = Recipe(architecture="lattice", pretrained="", train="corpus", set_aside_run=3, stages=stages)
+    train, dev = recipe.read_splits(tmp_path, lambda _: list(range(100)))
+    assert dev[:6] == [0, 1, 2, 18, 19, 20]
+    assert sorted(train + dev) == list(range(100))
+
+
 @pytest.mark.parametrize(("lexicon", "n_bigram_buckets"), [("true", 0), ("false", 50)])
 def test_training_learns_every_entity_type_of_a_character_file(tmp_path, capsys, lexicon, n_bigram_buckets):
     pieces = ["[UNK]", "[CLS]", "[SEP]", "[unused1]", *SENTENCE.text]
@@ -63,8 +79,14 @@ def test_training_learns_every_entity_type_of_a_character_file(tmp_path, capsys,
         pretrained = "{tmp_path / "bert"}"
         train = "{corpus}"
         lexicon = {lexicon}
-        model = {{ character_width = 6, hidden_width = 16, dropout = 0.0, n_bigram_buckets = {n_bigram_buckets} }}
+        word_vectors = true
         stages = [{{ epochs = 4, patience = 4, learning_rate = 0.05, batch_tokens = 14 }}]
+        [model]
+        character_width = 6
+        word_width = 4
+        hidden_width = 16
+        dropout = 0.0
+        n_bigram_buckets = {n_bigram_buckets}
     """
     assert main(["train", str(write(tmp_path / "recipe.toml", recipe)), "--out", bundle]) == 0
     assert main(["evaluate", str(corpus), "--model", bundle]) == 0

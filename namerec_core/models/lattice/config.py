@@ -17,3 +17,7 @@ class LatticeConfig:
     dropout: float = 0.3
     match_dropout: float = 0.0
     """The share of lexicon matches that training hides, as most real names are in no lexicon."""
+    character_dropout: float = 0.0
+    """The share of characters whose vector training hides, so that the context has to tell."""
+    side_types: Sequence[str] = ()
+    """Types that a second output learns and nothing reads: knowing places helps to tell them from people."""

@@ -17,6 +17,9 @@ from namerec_core.models.lattice.schedule import plan
 from namerec_core.names.entities import Entity, EntitySentence, entity_class, entity_may_follow, split_class
 from namerec_core.names.labels import Span, span_classes
 
+_SIDE_WEIGHT = 0.3
+_LEFT_OUT = -1
+
 
 class Lattice(nn.Module):
     """A character LSTM-CRF with a word cell for each lexicon match. Without words it is the poster's baseline."""
@@ -40,12 +43,12 @@ class Lattice(nn.Module):
         n_classes = entity_class(len(config.entity_types), Span.BEGIN)
         self.output = nn.Linear(2 * config.hidden_width, n_classes)
         self.crf = CRF(n_classes, batch_first=True)
+        if config.side_types:
+            self.side_output = nn.Linear(2 * config.hidden_width, entity_class(len(config.side_types), Span.BEGIN))
 
     def forward(self, sentences: Sequence[str]) -> Tensor:
         """The emissions, (characters, classes), for sentences end to end. None may be empty."""
-        characters, words, matches = self.embed(sentences)
-        states = self.lstm(self.dropout(characters), self.dropout(words), plan(_lengths(sentences), matches))
-        emissions: Tensor = self.output(self.dropout(states))
+        emissions: Tensor = self.output(self._states(sentences))
         return emissions
 
     def embed(self, sentences: Sequence[str]) -> tuple[Tensor, Tensor, Matches]:
@@ -57,6 +60,8 @@ class Lattice(nn.Module):
             matches = Matches(*(column[is_kept] for column in matches))
 
         characters = self.characters(self._on_device(ids))
+        if self.training and (rate := self.config.character_dropout):
+            characters = characters * (torch.rand(len(ids), 1, device=self.device) >= rate)
         if n_buckets := self.config.n_bigram_buckets:
             following = np.roll(ids, -1)
             following[lengths.cumsum() - 1] = 0
@@ -75,8 +80,12 @@ class Lattice(nn.Module):
     def loss(self, sentences: Sequence[EntitySentence]) -> Tensor:
         """The mean negative log-likelihood of a character."""
         texts = [sentence.text for sentence in sentences]
-        classes = self._on_device(np.concatenate(list(map(self._classes, sentences))))
-        return crf_loss(self.crf, self(texts), classes, list(map(len, texts))) / len(classes)
+        states = self._states(texts)
+        classes = np.concatenate([_classes(sentence, self.config.entity_types) for sentence in sentences])
+        loss = crf_loss(self.crf, self.output(states), self._on_device(classes), list(map(len, texts)))
+        if self.config.side_types:
+            loss = loss + _SIDE_WEIGHT * self._side_loss(states, sentences)
+        return loss / len(classes)
 
     @torch.inference_mode()
     def entities(self, sentences: Sequence[str], bias: Floats | float = 0) -> list[list[Entity]]:
@@ -104,15 +113,30 @@ class Lattice(nn.Module):
     def device(self) -> torch.device:
         return self.output.weight.device
 
-    def _classes(self, sentence: EntitySentence) -> Ints:
-        classes = np.zeros(len(sentence.text), np.int64)
-        for start, end, kind, _ in sentence.entities:
-            number = self.config.entity_types.index(kind)
-            classes[start:end] = [entity_class(number, span) for span in span_classes(end - start)]
-        return classes
+    def _states(self, sentences: Sequence[str]) -> Tensor:
+        characters, words, matches = self.embed(sentences)
+        states = self.lstm(self.dropout(characters), self.dropout(words), plan(_lengths(sentences), matches))
+        dropped: Tensor = self.dropout(states)
+        return dropped
+
+    def _side_loss(self, states: Tensor, sentences: Sequence[EntitySentence]) -> Tensor:
+        """A sentence without any of the side types is left out, as its corpus may not label them."""
+        each = (_classes(sentence, self.config.side_types) for sentence in sentences)
+        classes = np.concatenate([one if one.any() else one + _LEFT_OUT for one in each])
+        return functional.cross_entropy(
+            self.side_output(states), self._on_device(classes), ignore_index=_LEFT_OUT, reduction="sum"
+        )
 
     def _on_device(self, array: Ints) -> Tensor:
         return torch.from_numpy(array).to(self.device, non_blocking=True)
+
+
+def _classes(sentence: EntitySentence, types: Sequence[str]) -> Ints:
+    classes = np.zeros(len(sentence.text), np.int64)
+    for start, end, kind, _ in sentence.entities:
+        if kind in types:
+            classes[start:end] = [entity_class(types.index(kind), span) for span in span_classes(end - start)]
+    return classes
 
 
 def _zeros(n_rows: int, width: int, padding_idx: int | None = None) -> nn.Embedding:

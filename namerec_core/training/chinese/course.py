@@ -1,6 +1,6 @@
 """What the lattice model learns from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -10,7 +10,7 @@ from torch import Tensor
 
 from namerec_core.batching import batched
 from namerec_core.errors import UsageError
-from namerec_core.names.entities import PERSON_TYPES, Entity, EntitySentence
+from namerec_core.names.entities import PERSON, PERSON_TYPES, Entity, EntitySentence
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.scripts import HAN_RUN, chinese_passages, cut
 from namerec_core.training.chinese.made_up import MadeUpChinese
@@ -22,15 +22,16 @@ from namerec_core.training.corpora.pages import read_labelled_pages
 from namerec_core.training.metrics import Tally
 from namerec_core.training.recipe import Recipe, Stage
 
-PERSON = "PER"
-
 
 class LatticeCourse:
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
         self._train, self._dev = recipe.read_splits(data, _read)
+        side_types = recipe.model.get("side_types", ())
         if recipe.persons_only:
-            self._train, self._dev = list(map(_persons, self._train)), list(map(_persons, self._dev))
-        if not (types := sorted({entity.kind for sentence in self._train for entity in sentence.entities})):
+            self._train = [_persons(sentence, side_types) for sentence in self._train]
+            self._dev = list(map(_persons, self._dev))
+        kinds = {entity.kind for sentence in self._train for entity in sentence.entities}
+        if not (types := sorted(kinds.difference(side_types))):
             raise UsageError(f"{recipe.train}: has no labelled Chinese text")
         self.model = initial_lattice(recipe, types).to(device)
 
@@ -76,11 +77,12 @@ def _piece(sentence: EntitySentence, start: int, end: int) -> EntitySentence:
     return EntitySentence(sentence.text[start:end], shifted)
 
 
-def _persons(sentence: EntitySentence) -> EntitySentence:
+def _persons(sentence: EntitySentence, side_types: Sequence[str] = ()) -> EntitySentence:
     """Names in other scripts are the English model's."""
     persons = [
         entity._replace(kind=PERSON)
         for entity in sentence.entities
         if entity.kind in PERSON_TYPES and HAN_RUN.search(sentence.text, entity.start, entity.end)
     ]
-    return sentence._replace(entities=persons)
+    others = [entity for entity in sentence.entities if entity.kind in side_types]
+    return sentence._replace(entities=sorted(persons + others))

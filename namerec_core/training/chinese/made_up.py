@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from namerec_core.names.chinese import DOUBLE_SURNAMES, SURNAMES
-from namerec_core.names.entities import PERSON_TYPES, Entity, EntitySentence
+from namerec_core.names.entities import PERSON, PERSON_TYPES, Entity, EntitySentence
 from namerec_core.names.scripts import HAN_RUN
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
@@ -16,8 +16,8 @@ _SLOT = re.compile(r"\{(\w+)\}")
 _SURNAME_ODDS = list(accumulate(1 / (rank + 15) for rank in range(len(SURNAMES))))
 _PADS = ("\u3000", "\u3000", " ", " ", "\u00a0\u00a0", "\u00a0 ", "\u00a0 \u00a0")
 
-Piece = tuple[str, bool]
-"""Text, and whether it is a name."""
+Piece = tuple[str, str | None]
+"""Text, and its entity type if it has one."""
 
 
 class MadeUpChinese:
@@ -33,19 +33,21 @@ class MadeUpChinese:
         self._places = [word for word, count, tag in dictionary if count > 300 and len(word) > 1 and tag == "ns"]
 
     def swapped(self, sentence: EntitySentence, rng: Random) -> EntitySentence:
-        """With other people in place of its own. Only for sentences whose entities are persons."""
-        pieces, cursor = [], 0
-        for start, end, _, _ in sentence.entities:
-            pieces += [(sentence.text[cursor:start], False), (self._like(sentence.text[start:end], rng), True)]
+        """With other people in place of its own."""
+        pieces: list[Piece] = []
+        cursor = 0
+        for start, end, kind, _ in sentence.entities:
+            name = self._like(sentence.text[start:end], rng) if kind == PERSON else sentence.text[start:end]
+            pieces += [(sentence.text[cursor:start], None), (name, kind)]
             cursor = end
-        return _joined([*pieces, (sentence.text[cursor:], False)])
+        return _joined([*pieces, (sentence.text[cursor:], None)])
 
     def page(self, rng: Random) -> EntitySentence:
         pieces, pads = [], rng.choice(_PADS) * (rng.random() < 0.25)
         for _ in range(rng.randint(1, 4)):
             line = rng.choice(_PHRASES[rng.choice(("sentence", "sentence", "row", "row", "citation", "no_names"))])
             for _ in range(rng.randint(1, 5) if line in _PHRASES["row"] else 1):
-                pieces += [*self._filled(line, pads, rng), ("\n" * rng.randint(1, 2), False)]
+                pieces += [*self._filled(line, pads, rng), ("\n" * rng.randint(1, 2), None)]
         return _joined(pieces[: -1 if rng.random() < 0.5 else None])
 
     def _filled(self, phrase: str, pads: str, rng: Random) -> list[Piece]:
@@ -54,24 +56,24 @@ class MadeUpChinese:
             return pads.join(drawn) if len(drawn) == 2 or (len(pads) == 1 and rng.random() < 0.05) else drawn
 
         def names() -> list[Piece]:
-            separator = rng.choice(_PHRASES["separator"])
-            return [piece for _ in range(rng.randint(2, 6)) for piece in ((separator, False), (name(), True))][1:]
+            between: Piece = (rng.choice(_PHRASES["separator"]), None)
+            return [piece for _ in range(rng.randint(2, 6)) for piece in (between, (name(), PERSON))][1:]
 
         slots: dict[str, Callable[[], list[Piece]]] = {
-            "name": lambda: [(name(), True)],
+            "name": lambda: [(name(), PERSON)],
             "names": names,
-            "surname": lambda: [(self._surname(rng), True)],
-            "foreign": lambda: [("·".join(rng.choices(self._foreign or ["约翰"], k=rng.choice((2, 2, 2, 3)))), True)],
-            "honoured": lambda: [(self._name(rng), False)],
-            "word": lambda: [(rng.choice(self._words), False)],
-            "place": lambda: [(rng.choice(self._places), False)],
-            "year": lambda: [(str(rng.randint(1980, 2026)), False)],
-            "number": lambda: [(str(rng.randint(1, 10 ** rng.randint(1, 3))), False)],
+            "surname": lambda: [(self._surname(rng), PERSON)],
+            "foreign": lambda: [("·".join(rng.choices(self._foreign or ["约翰"], k=rng.choice((2, 2, 2, 3)))), PERSON)],
+            "honoured": lambda: [(self._name(rng), None)],
+            "word": lambda: [(rng.choice(self._words), None)],
+            "place": lambda: [(rng.choice(self._places), None)],
+            "year": lambda: [(str(rng.randint(1980, 2026)), None)],
+            "number": lambda: [(str(rng.randint(1, 10 ** rng.randint(1, 3))), None)],
         }
-        pieces = []
+        pieces: list[Piece] = []
         for number, part in enumerate(_SLOT.split(phrase)):
             if number % 2 == 0:
-                pieces.append((part, False))
+                pieces.append((part, None))
             else:
                 pieces += slots[part]() if part in slots else self._filled(rng.choice(_PHRASES[part]), pads, rng)
         return pieces
@@ -104,5 +106,5 @@ def _is_transcribed(name: str) -> bool:
 
 def _joined(pieces: Sequence[Piece]) -> EntitySentence:
     ends = accumulate(len(text) for text, _ in pieces)
-    names = [Entity(end - len(text), end, "PER") for (text, is_name), end in zip(pieces, ends, strict=True) if is_name]
+    names = [Entity(end - len(text), end, kind) for (text, kind), end in zip(pieces, ends, strict=True) if kind]
     return EntitySentence("".join(text for text, _ in pieces), names)

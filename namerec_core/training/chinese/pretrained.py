@@ -14,12 +14,13 @@ from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import MAX_WORD_LENGTH, Lexicon
 from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.chinese import SURNAMES
-from namerec_core.training.bert import load_bert
+from namerec_core.training.bert import load_bert, word_vectors
 from namerec_core.training.pretrained import principal_components, starting_bundle
 from namerec_core.training.recipe import Recipe
 
 _LAYOUT = " \t\n"
 _N_FREQUENCY_BANDS = 5
+_N_WORD_LAYERS = 6
 
 
 def initial_lattice(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
@@ -55,6 +56,10 @@ def _from_bert(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
         vectors = bert.embeddings.word_embeddings.weight.detach()[list(rows.values())]
         lattice.characters.weight.data *= 0.3
         lattice.characters.weight.data[1 : len(rows) + 1] = principal_components(vectors, config.character_width)
+        if recipe.word_vectors and (commonest := words[: config.n_word_vectors]):
+            del bert.encoder.layer[_N_WORD_LAYERS:]
+            vectors = word_vectors(bert, vocabulary, commonest)
+            lattice.words.weight.data[:-1] = principal_components(vectors, config.word_width)
     except (TypeError, ValueError, RuntimeError) as error:
         raise UsageError(f"the recipe's model settings are wrong: {error}") from error
     lattice.word_kinds.weight.data *= 0.3
