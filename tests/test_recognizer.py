@@ -116,6 +116,32 @@ def test_a_page_over_the_token_budget_goes_to_cognn():
     assert models_of(long.names) == {"cognn"}
 
 
+@pytest.fixture
+def short_stretches(monkeypatch):
+    monkeypatch.setattr("namerec_core.models.stream._STRETCH_CHARACTERS", 1000)
+
+
+def test_a_page_read_in_stretches_gives_the_names_of_the_whole(recognizer, request, memory_for):
+    texts = [CITATION, publications(0, 60), publications(1, 40), CITATION]
+    whole = recognizer.recognize(texts)
+    request.getfixturevalue("short_stretches")
+    memory_for(1000)  # too little for a whole page
+    in_stretches = recognizer.recognize(texts)
+    assert list(map(spans, in_stretches)) == list(map(spans, whole))
+    assert [models_of(names) for names in in_stretches] == [{"ada-isbert"}] * 4
+
+
+def test_the_token_budget_counts_all_stretches_of_a_page(short_stretches):
+    [reading] = Recognizer.load(token_budget=1000).read([publications(0, 60)])
+    assert (reading.problem, models_of(reading.names), len(reading.names)) == ("too_long", {"cognn"}, 3 * 60)
+
+
+def test_a_page_falls_back_as_a_whole_when_one_stretch_has_no_memory(recognizer, short_stretches, memory_for):
+    memory_for(200)
+    [reading] = recognizer.read([f"{CITATION}\n{' ' * 990}{publications(0, 30)}"])
+    assert (reading.problem, models_of(reading.names), len(reading.names)) == ("out_of_memory", {"cognn"}, 2 + 3 * 30)
+
+
 def test_a_model_asked_for_by_name_never_falls_back(memory_for):
     memory_for(0)
     with pytest.raises(NamerecError, match=r"text 0: .* out of memory"):

@@ -38,10 +38,10 @@ def chinese_passages(text: str) -> Iterator[tuple[int, str]]:
         yield from ((start, text[start:end]) for start, end in pieces)
 
 
-def cut(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def cut(text: str, start: int, end: int, length: int = PASSAGE_LENGTH) -> Iterator[tuple[int, int]]:
     """After a sentence or a line if there is one, else after a clause."""
-    while end - start > PASSAGE_LENGTH:
-        limit = start + PASSAGE_LENGTH
+    while end - start > length:
+        limit = start + length
         breaks = filter(None, (pattern.match(text, start + _MARGIN, limit) for pattern in _BREAKS))
         stop = next((found.end() for found in breaks), limit)
         yield start, stop

@@ -24,6 +24,13 @@ from namerec_core.settings import Settings
 if TYPE_CHECKING:
     from namerec_core.recognizer import Recognizer
 
+_WORKER_ENVIRONMENT = {
+    "TOKENIZERS_PARALLELISM": "false",
+    # oneDNN and PyTorch keep a kernel for each shape of batch. The usual 1,024 take hundreds of megabytes.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "256",
+    "LRU_CACHE_CAPACITY": "256",
+}
+
 
 @dataclass(frozen=True)
 class ModelSpec:
@@ -84,7 +91,8 @@ def _recognizer(spec: ModelSpec) -> "Recognizer":
 
     from namerec_core.recognizer import Recognizer
 
-    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    for variable, value in _WORKER_ENVIRONMENT.items():
+        os.environ.setdefault(variable, value)
     torch.set_num_threads(spec.n_threads)
     bundles = find_bundles(spec.model)
     if (labels := tuple(bundle.label for bundle in bundles)) != spec.labels:
