@@ -12,6 +12,7 @@ from namerec_core.pipeline.recognition import read_pages
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.slices import Slice, in_slices
 from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.settings import MEGABYTE, Settings
 
@@ -59,18 +60,19 @@ def _commit(store: Store, part: Slice, results: DataFrame, counts: Counts) -> No
         part.rows.select("doc_id", "source", "content_hash", "attempts"), "doc_id"
     )
     tally = outcomes.groupBy("status").agg(F.count("*").alias("n"), F.sum("n_mentions").alias("n_mentions")).collect()
-    n_pages = Counter({row.status: row.n for row in tally})
+    n_pages, n_mentions = Counter({row.status: row.n for row in tally}), sum(row.n_mentions for row in tally)
     rejects = outcomes.where(F.col("status") == "rejected").withColumns(
         {"stage": F.lit("extract"), "reason": F.col("fallback_reason"), "offset": F.lit(None)}
     )
 
     # A row in `extractions` vouches for the mentions, so the old one goes first and the new one comes last.
     replace("extractions", part.rows.where(F.col("attempts") == 1).select("doc_id"))
-    replace("mentions", pages, results.where(F.col("status").isNull()))
+    with tuned_for(store.spark, n_mentions):
+        replace("mentions", pages, results.where(F.col("status").isNull()))
     replace("rejects", pages.withColumn("stage", F.lit("extract")), rejects if n_pages["rejected"] else None)
     replace("extractions", pages, outcomes)
 
     counts.pages_processed += n_pages["ok"] + n_pages["fallback"]
     counts.pages_fallback += n_pages["fallback"]
     counts.pages_rejected += n_pages["rejected"]
-    counts.mentions_written += sum(row.n_mentions for row in tally)
+    counts.mentions_written += n_mentions

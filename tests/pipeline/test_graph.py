@@ -5,7 +5,8 @@ import pytest
 from chispa import assert_df_equality
 
 from namerec_core.cli.main import main
-from namerec_core.pipeline.graph import ids, tuning
+from namerec_core.pipeline import tuning
+from namerec_core.pipeline.graph import ids
 from namerec_core.table_format import BUILDING, mark_graph
 from tests.support.crawls import write
 from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAPER, STAFF, WANG, write_homepages

@@ -9,10 +9,10 @@ from pyspark.sql import functions as F
 
 from namerec_core.people.corrections import Correction, Corrections
 from namerec_core.pipeline.graph import ids, links, local, profiles, works
-from namerec_core.pipeline.graph.tuning import tuned_for
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.settings import Settings
 from namerec_core.table_format import BUILDING, graph_state, mark_graph

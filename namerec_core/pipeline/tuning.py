@@ -1,4 +1,4 @@
-"""Spark's settings for a large graph. The session's suit small queries and rows that hold a whole page."""
+"""Spark's settings for many small rows. The session's suit small queries and rows that hold a whole page."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
