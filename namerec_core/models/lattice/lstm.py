@@ -25,15 +25,15 @@ class LatticeLSTM(nn.Module):
         # Gives a word cell's share of its own gate, for either direction.
         self.word_gate = nn.Linear(width, 2 * width, bias=False)
 
-    def forward(self, characters: Tensor, words: Tensor, schedule: Schedule) -> Tensor:
-        """(characters, width) and (matches, width) -> (characters, 2 * hidden width)."""
+    def forward(self, characters: Tensor, rows: Ints, words: Tensor, schedule: Schedule) -> Tensor:
+        """(vectors, width), each character's row in that, and (matches, width) -> (characters, 2 * hidden width)."""
 
         def indices(array: Ints) -> Tensor:
             return torch.from_numpy(array).to(characters.device, non_blocking=True)
 
         width, n_departures = self.width, list(map(sum, schedule.n_departures))
         in_order = np.empty_like(schedule.character_places)
-        in_order[schedule.character_places] = np.arange(len(in_order))
+        in_order[schedule.character_places] = np.concatenate([rows, len(characters) + rows])
         x = torch.cat([linear(characters) for linear in self.characters]).index_select(0, indices(in_order))
         x_w = torch.cat([linear(words) for linear in self.words]).index_select(0, indices(schedule.departures))
         steps = zip(

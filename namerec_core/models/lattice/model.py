@@ -115,7 +115,12 @@ class Lattice(nn.Module):
 
     def _states(self, sentences: Sequence[str]) -> Tensor:
         characters, words, matches = self.embed(sentences)
-        states = self.lstm(self.dropout(characters), self.dropout(words), plan(_lengths(sentences), matches))
+        rows = np.arange(len(characters))
+        if not (self.training or self.config.n_bigram_buckets):
+            # A character then has one vector wherever it stands, so the LSTM need project it only once.
+            _, firsts, rows = np.unique(self.lexicon.encode("".join(sentences)), return_index=True, return_inverse=True)
+            characters = characters[self._on_device(firsts)]
+        states = self.lstm(self.dropout(characters), rows, self.dropout(words), plan(_lengths(sentences), matches))
         dropped: Tensor = self.dropout(states)
         return dropped
 
