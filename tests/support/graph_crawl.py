@@ -27,7 +27,7 @@ _PAGES = {
     "staff.html": "<title>Staff</title>"
     + "".join(
         f"<p>{name}<br>Professor"
-        for name in ("Wei Wang", "Adaeze N. Okafor", "García, Ana", "Laura Tanaka", "David Smith", "Elena Petrov")
+        for name in ("Wei Wang", "Adaeze N. Okafor", "Ana García", "Laura Tanaka", "David Smith", "Elena Petrov")
     ),
 }
 
