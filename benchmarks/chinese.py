@@ -19,10 +19,10 @@ import torch
 
 from benchmarks.plain_lattice import plain_emissions
 from namerec_core import Recognizer
-from namerec_core.models.bundle import load_lattice
-from namerec_core.models.catalog import find_bundles
+from namerec_core.evaluation.entities import score_entities
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.inference.weights import load_lattice
 from namerec_core.training.chinese.course import LatticeCourse
-from namerec_core.training.chinese.scoring import score_entities
 from namerec_core.training.corpora.characters import read_character_columns
 from namerec_core.training.recipe import find_recipe, read_recipe
 from namerec_core.training.trainer import Trainer

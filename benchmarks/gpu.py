@@ -21,11 +21,11 @@ from transformers import BertConfig, BertForTokenClassification
 
 from benchmarks.made_up import citations
 from namerec_core.batching import batched
-from namerec_core.models.bundle import load_tagger
-from namerec_core.models.catalog import find_bundles
-from namerec_core.models.reading import OUT_OF_MEMORY
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.inference.recognition import OUT_OF_MEMORY
+from namerec_core.inference.recognizer import Recognizer
+from namerec_core.inference.weights import load_tagger
 from namerec_core.names.name import Name
-from namerec_core.recognizer import Recognizer
 
 _CHARACTERS_ON_THE_CPU = 500_000
 _PEER_BATCH_CHARACTERS = 200_000

@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.reading import read_page_file
-from namerec_core.crawl.records import Limits, UnreadableError
+from namerec_core.crawl.readers import read_page_file
+from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.document.parsing import parse_page
 
 
 def _numbered(template: bytes, n: int) -> bytes:

@@ -21,8 +21,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.watching import column, watch
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.records import Limits
+from namerec_core.document.limits import Limits
+from namerec_core.document.parsing import parse_page
 
 MIN_SHARE, MAX_WORKER_MB = 0.75, 1500
 

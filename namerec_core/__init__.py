@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from namerec_core.analysis.marking import mark_names
     from namerec_core.analysis.query import open_tables
+    from namerec_core.inference.recognizer import Recognizer
     from namerec_core.names.name import Name
     from namerec_core.pipeline.recognition import extract_names
-    from namerec_core.recognizer import Recognizer
 
 __all__ = ["Name", "Recognizer", "extract_names", "mark_names", "open_tables"]
 
 _MODULES = {
     "Name": "names.name",
-    "Recognizer": "recognizer",
+    "Recognizer": "inference.recognizer",
     "extract_names": "pipeline.recognition",
     "mark_names": "analysis.marking",
     "open_tables": "analysis.query",

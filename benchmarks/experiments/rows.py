@@ -8,14 +8,14 @@ import torch
 
 from benchmarks.experiments.fusion import Fusion
 from benchmarks.experiments.intervals import Counts
-from namerec_core.config_files import checked, project_folder, read_toml
-from namerec_core.models.bundle import load_tagger
-from namerec_core.models.catalog import find_bundles
-from namerec_core.models.reader import Reader
+from namerec_core.evaluation.metrics import tally_page
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.inference.weights import load_tagger
+from namerec_core.inference.word_finder import Reader
 from namerec_core.models.tagger import Tagger
+from namerec_core.storage.config_files import checked, project_folder, read_toml
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.course import TaggerCourse
-from namerec_core.training.metrics import tally_page
 from namerec_core.training.recipe import Recipe
 from namerec_core.training.trainer import Trainer
 

@@ -22,9 +22,10 @@ from benchmarks.graph.anthology_crawl import Truth, write_crawl
 from benchmarks.graph.in_memory import GraphInMemory, read_crawl
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
+from namerec_core.identity.evidence import MAX_AUTHORS
+from namerec_core.linking.known import read_known
 from namerec_core.names.name import fold
-from namerec_core.people.evidence import MAX_AUTHORS, title_key
-from namerec_core.people.linking import read_known
+from namerec_core.works.titles import title_key
 
 Row = dict[str, Any]
 Author = tuple[Row, str | None]

@@ -6,28 +6,30 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, TypeVar
 
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.records import Limits, digest
-from namerec_core.crawl.urls import doc_id
-from namerec_core.people.display import describe
-from namerec_core.people.evidence import MAX_AUTHORS, title_key
-from namerec_core.people.facts import facts_of
-from namerec_core.people.identity import resolve
-from namerec_core.people.linking import Entry, match
-from namerec_core.people.page import Mention, ReadPage
-from namerec_core.people.person_name import N_BLOCKINGS, person_name
-from namerec_core.people.profile import Profile
-from namerec_core.people.site_owners import ownerships
-from namerec_core.people.site_people import SitePeople
-from namerec_core.people.sites import site_of
-from namerec_core.people.works import group_works
+from namerec_core.document.limits import Limits
+from namerec_core.document.parsing import parse_page
+from namerec_core.document.urls import doc_id
+from namerec_core.facts.finding import facts_of
+from namerec_core.facts.page import Mention, ReadPage
+from namerec_core.identity.display import describe
+from namerec_core.identity.evidence import MAX_AUTHORS
+from namerec_core.identity.profile import Profile
+from namerec_core.identity.resolving import resolve
+from namerec_core.identity.site_owners import ownerships
+from namerec_core.identity.site_people import SitePeople
+from namerec_core.identity.sites import site_of
+from namerec_core.linking.matching import Entry, match
+from namerec_core.names.person_name import N_BLOCKINGS, person_name
+from namerec_core.storage.ids import digest
+from namerec_core.works.grouping import group_works
+from namerec_core.works.titles import title_key
 
 T = TypeVar("T")
 Row = dict[str, Any]
 
 
 def read_crawl(crawl: Path) -> list[ReadPage]:
-    from namerec_core.recognizer import Recognizer
+    from namerec_core.inference.recognizer import Recognizer
 
     files, recognizer = sorted(crawl.rglob("*.html")), Recognizer.load()
     parsed = [parse_page(file.read_bytes(), "text/html", Limits()) for file in files]

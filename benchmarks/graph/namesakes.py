@@ -14,11 +14,10 @@ from math import comb
 from pathlib import Path
 from statistics import mean
 
-from namerec_core.people.evidence import note_work
-from namerec_core.people.identity import resolve
-from namerec_core.people.linking import typed_name
-from namerec_core.people.person_name import compatible
-from namerec_core.people.profile import SEED, Profile
+from namerec_core.identity.evidence import note_work
+from namerec_core.identity.profile import SEED, Profile
+from namerec_core.identity.resolving import resolve
+from namerec_core.names.person_name import compatible, typed_name
 from namerec_core.training.corpora.files import read_files
 
 

@@ -14,12 +14,11 @@ from typing import Any
 
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
-from namerec_core.crawl.records import digest
-from namerec_core.crawl.urls import doc_id
-from namerec_core.people.evidence import title_key
-from namerec_core.people.linking import typed_name
-from namerec_core.people.person_name import compatible
+from namerec_core.document.urls import doc_id
+from namerec_core.names.person_name import compatible, typed_name
+from namerec_core.storage.ids import digest
 from namerec_core.training.corpora.files import read_files
+from namerec_core.works.titles import title_key
 
 Row = dict[str, Any]
 

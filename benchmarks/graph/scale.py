@@ -19,8 +19,8 @@ from deltalake import DeltaTable, write_deltalake
 
 from benchmarks.made_up import title, word
 from benchmarks.watching import column, watch
-from namerec_core.crawl.records import digest
-from namerec_core.crawl.urls import doc_id
+from namerec_core.document.urls import doc_id
+from namerec_core.storage.ids import digest
 
 MAX_SECONDS_A_MILLION, MAX_TIME_RATIO = 600, 4.4
 _MENTIONS_A_PAGE = 49

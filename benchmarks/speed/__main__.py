@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from namerec_core.batching import batched
+from namerec_core.evaluation.metrics import tally_pages
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name
 from namerec_core.training.corpora.labelled import read_labelled
-from namerec_core.training.metrics import tally_pages
 
 SYSTEMS = {
     "bert": "dslim/bert-base-NER",

@@ -5,9 +5,9 @@ from pathlib import Path
 import duckdb
 
 from namerec_core.analysis.tables import Tables
-from namerec_core.config_files import table_names
-from namerec_core.crawl.storage import absolute
-from namerec_core.table_format import check_format
+from namerec_core.storage.files import absolute
+from namerec_core.storage.schemas import table_names
+from namerec_core.storage.table_format import check_format
 
 
 def open_tables(path: str | Path) -> duckdb.DuckDBPyConnection:

@@ -10,11 +10,11 @@ from typing import Any
 
 import duckdb
 
-from namerec_core.analysis.flat_files import write_rows
 from namerec_core.analysis.query import open_tables
 from namerec_core.cli.printing import print_table
-from namerec_core.config_files import table_names
 from namerec_core.errors import UsageError
+from namerec_core.export.flat_files import write_rows
+from namerec_core.storage.schemas import table_names
 
 _SHOWN_ROWS, _SHOWN_CHARACTERS, _ROWS_AT_ONCE = 200, 100, 2048
 

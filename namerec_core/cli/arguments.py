@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from namerec_core.settings import Settings, load_settings
+from namerec_core.pipeline.settings import Settings, load_settings
 
 _SETTINGS = {field.name: field for field in fields(Settings)}
 _MODEL = ("model", "device", "precision", "token_budget", "batch_tokens")

@@ -2,14 +2,14 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from namerec_core.analysis.flat_files import write_csv, write_neo4j, write_parquet
-from namerec_core.analysis.graphml import write_graphml
-from namerec_core.analysis.jsonld import write_jsonld
 from namerec_core.analysis.tables import Tables
-from namerec_core.config_files import table_names
-from namerec_core.crawl.storage import absolute
 from namerec_core.errors import UsageError
-from namerec_core.table_format import check_format, check_graph
+from namerec_core.export.flat_files import write_csv, write_neo4j, write_parquet
+from namerec_core.export.graphml import write_graphml
+from namerec_core.export.jsonld import write_jsonld
+from namerec_core.storage.files import absolute
+from namerec_core.storage.schemas import table_names
+from namerec_core.storage.table_format import check_format, check_graph
 
 _OF_A_TABLE = {"csv": write_csv, "parquet": write_parquet}
 _OF_THE_GRAPH = {"graphml": write_graphml, "jsonld": write_jsonld}

@@ -8,17 +8,17 @@ from tqdm import tqdm
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import plural, print_table, with_parts
 from namerec_core.errors import UsageError
-from namerec_core.models.bundle import load_lattice
-from namerec_core.models.catalog import Bundle, find_bundles
+from namerec_core.evaluation.entities import score_entities
+from namerec_core.evaluation.metrics import Tally, calibration, tally_pages
+from namerec_core.evaluation.mistakes import compare, mistakes
+from namerec_core.inference.bundles import Bundle, find_bundles
+from namerec_core.inference.recognizer import Recognizer
+from namerec_core.inference.weights import load_lattice
 from namerec_core.names.entities import PERSON_TYPES
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, context
-from namerec_core.recognizer import Recognizer
-from namerec_core.training.chinese.scoring import score_entities
 from namerec_core.training.corpora.characters import has_character_columns, read_character_columns
 from namerec_core.training.corpora.labelled import read_labelled
-from namerec_core.training.metrics import Tally, calibration, tally_pages
-from namerec_core.training.mistakes import compare, mistakes
 from namerec_core.training.recipe import find_recipe
 
 _MISTAKES = {"only first": "missed", "only second": "not a name", "words": "wrong words", "parts": "wrong parts"}

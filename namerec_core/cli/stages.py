@@ -13,25 +13,26 @@ from pyspark.sql import functions as F
 
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import NAME_COLUMNS, plural, print_table
-from namerec_core.config_files import read_text, table_names
 from namerec_core.crawl.listing import Branch, resolve_inputs
-from namerec_core.crawl.reading import holds_a_page
-from namerec_core.crawl.storage import absolute, stat
+from namerec_core.crawl.readers import holds_a_page
 from namerec_core.errors import NamerecError, UsageError
-from namerec_core.models.catalog import find_bundles
-from namerec_core.people.corrections import Correction, read_corrections
-from namerec_core.people.linking import read_known
+from namerec_core.identity.corrections import Correction, read_corrections
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.linking.known import read_known
 from namerec_core.pipeline import extract as extract_stage
 from namerec_core.pipeline import ingest as ingest_stage
 from namerec_core.pipeline import removals
 from namerec_core.pipeline.graph import stage as graph_stage
 from namerec_core.pipeline.graph.links import links_of
-from namerec_core.pipeline.lock import locked
 from namerec_core.pipeline.runs import Counts, new_run_id
 from namerec_core.pipeline.session import is_submitted, start_spark
+from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
-from namerec_core.settings import Settings
-from namerec_core.table_format import check_format, check_graph, graph_state
+from namerec_core.storage.config_files import read_text
+from namerec_core.storage.files import absolute, stat
+from namerec_core.storage.lock import locked
+from namerec_core.storage.schemas import table_names
+from namerec_core.storage.table_format import check_format, check_graph, graph_state
 
 TOO_MANY_REJECTS = 3
 _N_FIRST_NAMES = 10
@@ -156,7 +157,7 @@ def _with_checked_model(arguments: Namespace) -> Settings:
     settings = settings_from(arguments)
     find_bundles(settings.model)
     if settings.device.startswith("cuda") and not is_submitted():  # on a cluster, the driver needs no GPU
-        from namerec_core.models.devices import choose_device
+        from namerec_core.inference.devices import choose_device
 
         choose_device(settings.device)
     return settings

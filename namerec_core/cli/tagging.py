@@ -10,15 +10,15 @@ from tqdm import tqdm
 
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import NAME_COLUMNS, plural, print_table
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.reading import read_page_file
-from namerec_core.crawl.records import Limits, UnreadableError
-from namerec_core.crawl.storage import absolute, is_remote, open_file, stat
-from namerec_core.crawl.urls import printable
+from namerec_core.crawl.readers import read_page_file
+from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.document.parsing import parse_page
+from namerec_core.document.urls import printable
 from namerec_core.errors import NamerecError, UsageError
-from namerec_core.models.catalog import find_bundles
+from namerec_core.inference.bundles import find_bundles
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import context
+from namerec_core.storage.files import absolute, is_remote, open_file, stat
 
 
 def tag(arguments: Namespace) -> int:
@@ -43,7 +43,7 @@ def tagged_files(arguments: Namespace) -> Iterator[tuple[str, LabelledText]]:
                 f"{source}: {'a folder; name its files, or use `namerec run`' if entry else 'no such file'}"
             )
 
-    from namerec_core.recognizer import Recognizer
+    from namerec_core.inference.recognizer import Recognizer
 
     recognizer = Recognizer(bundles, settings.device, **settings.reading)
     pages, for_model = tee(_texts(arguments.files, settings.limits))

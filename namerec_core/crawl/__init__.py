@@ -1,1 +1,1 @@
-"""Folders, archives and tables -> pages; bytes -> the text that a browser shows."""
+"""Folders, archives and tables -> records."""

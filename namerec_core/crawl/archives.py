@@ -17,8 +17,9 @@ from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from namerec_core.crawl import formats
 from namerec_core.crawl.archive_stream import ArchiveStream, DamagedError
-from namerec_core.crawl.records import Fetch, Limits, Record, Rejected, Skipped, UnreadableError, by_status
+from namerec_core.crawl.records import Fetch, Record, Rejected, Skipped, by_status, rejected
 from namerec_core.crawl.times import parse_time
+from namerec_core.document.limits import Limits, UnreadableError
 
 _MAX_HEADER_BYTES = 1 << 17
 _CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
@@ -60,7 +61,7 @@ def read_archive(file: BinaryIO, start: int, end: int, limits: Limits) -> Iterat
         try:
             yield _interpret(envelope, offset, limits)
         except UnreadableError as error:
-            yield error.rejected(envelope.url, offset, envelope.block)
+            yield rejected(error, envelope.url, offset, envelope.block)
 
 
 def _next_envelope(stream: ArchiveStream, limits: Limits) -> _Envelope:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from w3lib.encoding import html_to_unicode
 
-from namerec_core.crawl.records import UnreadableError
+from namerec_core.document.limits import UnreadableError
 
 Format = Literal["text/html", "text/plain", "archive", "parquet", "json lines"]
 

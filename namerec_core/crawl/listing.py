@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 from namerec_core.crawl.formats import is_splittable
-from namerec_core.crawl.storage import Entry, absolute, children, is_remote, stat
-from namerec_core.crawl.urls import file_url
+from namerec_core.document.urls import file_url
 from namerec_core.errors import UsageError
+from namerec_core.storage.files import Entry, absolute, children, is_remote, stat
 
 _WILDCARD = re.compile(r"[*?[]")
 # What crawlers and other tools leave beside the pages.

@@ -11,8 +11,10 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from namerec_core.crawl import formats
-from namerec_core.crawl.records import Fetch, Limits, Record, Rejected, Skipped, UnreadableError, by_status
+from namerec_core.crawl.records import Fetch, Record, Rejected, Skipped, by_status, rejected
 from namerec_core.crawl.times import parse_time
+from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.storage.ids import digest
 
 _COLUMNS = {
     "url": ("url", "uri", "page_url", "target_uri"),
@@ -36,7 +38,7 @@ def read_parquet(file: BinaryIO, start: int, end: int, modified: datetime) -> It
         _require_columns(table.schema_arrow.names)
     except (pa.ArrowException, OSError, UnreadableError) as error:
         if start == 0:
-            yield error.rejected(None) if isinstance(error, UnreadableError) else Rejected("damaged_table", str(error))
+            yield rejected(error, None) if isinstance(error, UnreadableError) else Rejected("damaged_table", str(error))
         return
     columns = [name for name in table.schema_arrow.names if _plain(name) in _KNOWN]
     for group in range(table.num_row_groups):
@@ -80,7 +82,7 @@ def _json_record(line: bytes, offset: int, modified: datetime) -> Record:
     try:
         row = json.loads(line)
     except (ValueError, RecursionError) as error:
-        return UnreadableError("bad_record", f"not a line of JSON in UTF-8: {error}").rejected(None, offset, line)
+        return Rejected("bad_record", f"not a line of JSON in UTF-8: {error}", None, digest(line), offset)
     return _record(row if isinstance(row, dict) else {}, offset, modified)
 
 
@@ -99,7 +101,7 @@ def _record(row: dict[str, Any], offset: int, modified: datetime) -> Record:
             return no_page
         _require_columns(list(row))
     except UnreadableError as error:
-        return error.rejected(url or None, offset, body)
+        return rejected(error, url or None, offset, body)
 
     declared = formats.page_type(fields["type"] and str(fields["type"]), body)
     if fields["type"] and not declared:

@@ -1,7 +1,7 @@
 from datetime import UTC, date, datetime
 from email.utils import parsedate_to_datetime
 
-from namerec_core.crawl.records import UnreadableError
+from namerec_core.document.limits import UnreadableError
 
 _LATEST_SECONDS = 10**10
 

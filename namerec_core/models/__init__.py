@@ -1,1 +1,1 @@
-"""The neural taggers, their decoding, and the bundles that hold their weights."""
+"""The networks. They know tensors and a label scheme, and nothing of pages."""

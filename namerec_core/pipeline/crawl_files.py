@@ -8,14 +8,16 @@ from pyspark import Accumulator
 from pyspark.sql import DataFrame, SparkSession
 
 from namerec_core.crawl.listing import Branch, Split, descend, walk
-from namerec_core.crawl.page import READER_VERSION, parse_page
-from namerec_core.crawl.reading import UNOPENED, read_split
-from namerec_core.crawl.records import Fetch, Gone, Limits, Rejected, UnreadableError, digest
-from namerec_core.crawl.urls import doc_id, host_of, printable
-from namerec_core.models.reading import EXPLANATIONS, WORKER_CRASHED
+from namerec_core.crawl.readers import UNOPENED, read_split
+from namerec_core.crawl.records import Fetch, Gone, Rejected, rejected
+from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.document.parsing import READER_VERSION, parse_page
+from namerec_core.document.urls import doc_id, host_of, printable
+from namerec_core.inference.recognition import EXPLANATIONS, WORKER_CRASHED
 from namerec_core.pipeline.frames import Row, map_rows
 from namerec_core.pipeline.isolation import CrashedError, Guard
-from namerec_core.settings import MEGABYTE, Settings
+from namerec_core.pipeline.settings import MEGABYTE, Settings
+from namerec_core.storage.ids import digest
 
 _BRANCHES = "branch binary"
 _SPLITS = "split_id string, source string, version string, weight long, split binary"
@@ -91,7 +93,7 @@ def _page_row(fetch: Fetch, limits: Limits, guard: Guard) -> Row:
     try:
         page = guard.call(parse_page, fetch.body, fetch.content_type, limits)
     except UnreadableError as error:
-        return _reject_row(error.rejected(fetch.url, fetch.offset, fetch.body))
+        return _reject_row(rejected(error, fetch.url, fetch.offset, fetch.body))
     except CrashedError:
         return _reject_row(
             Rejected(WORKER_CRASHED, EXPLANATIONS[WORKER_CRASHED], fetch.url, digest(fetch.body), fetch.offset)

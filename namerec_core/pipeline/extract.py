@@ -5,16 +5,16 @@ from collections import Counter
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.crawl.records import digest
-from namerec_core.models.catalog import READING_VERSION
-from namerec_core.models.reading import OUT_OF_MEMORY
+from namerec_core.inference.bundles import READING_VERSION
+from namerec_core.inference.recognition import OUT_OF_MEMORY
 from namerec_core.pipeline.recognition import read_pages
 from namerec_core.pipeline.runs import Counts, recorded
+from namerec_core.pipeline.settings import MEGABYTE, Settings
 from namerec_core.pipeline.slices import Slice, in_slices
 from namerec_core.pipeline.store import Store
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.pipeline.worker_models import ship_model
-from namerec_core.settings import MEGABYTE, Settings
+from namerec_core.storage.ids import digest
 
 MAX_RETRIES = 3
 _CHARACTERS_TO_START_A_PAGE = 200

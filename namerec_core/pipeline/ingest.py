@@ -17,9 +17,9 @@ from namerec_core.pipeline.crawl_files import RECORDS, list_splits, read_records
 from namerec_core.pipeline.removals import FORGOTTEN, newer_removals, purge, without_removed
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.schemas import struct
+from namerec_core.pipeline.settings import MEGABYTE, Settings
 from namerec_core.pipeline.slices import in_slices
 from namerec_core.pipeline.store import Store
-from namerec_core.settings import MEGABYTE, Settings
 
 _RECORD_KEY = ["split_id", "position"]
 

@@ -9,17 +9,17 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
-from namerec_core.config_files import checked
-from namerec_core.crawl.records import digest
 from namerec_core.errors import UsageError
-from namerec_core.models.catalog import AUTO
-from namerec_core.models.reading import EXPLANATIONS, WORKER_CRASHED, Reading
+from namerec_core.inference.bundles import AUTO
+from namerec_core.inference.recognition import EXPLANATIONS, WORKER_CRASHED, Reading
 from namerec_core.names.name import context
 from namerec_core.pipeline.frames import Row, map_rows
 from namerec_core.pipeline.isolation import CrashedError, Guard
 from namerec_core.pipeline.schemas import as_table, ddl
+from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.worker_models import ModelSpec, read_texts, ship_model
-from namerec_core.settings import Settings
+from namerec_core.storage.config_files import checked
+from namerec_core.storage.ids import digest
 
 _OUTCOME = "status string, fallback_reason string, detail string, n_mentions int, device string"
 _CHARACTERS_AT_ONCE = 1_000_000

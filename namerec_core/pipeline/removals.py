@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.crawl.urls import doc_id
+from namerec_core.document.urls import doc_id
 from namerec_core.pipeline.runs import Counts, recorded
+from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
-from namerec_core.settings import Settings
 
 GONE, FORGOTTEN = "gone", "forgotten"
 

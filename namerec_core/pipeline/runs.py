@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 
+from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
-from namerec_core.settings import Settings
 
 
 @dataclass

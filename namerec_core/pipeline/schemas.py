@@ -1,18 +1,13 @@
 """The tables of schemas/, for Spark."""
 
 from functools import cache
-from typing import Any, cast
+from typing import cast
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.types import StructField, StructType
 
-from namerec_core.config_files import project_folder, read_toml
-
-
-@cache
-def definition(table: str) -> dict[str, Any]:
-    return read_toml(project_folder("schemas") / f"{table}.toml")
+from namerec_core.storage.schemas import definition
 
 
 def ddl(table: str) -> str:

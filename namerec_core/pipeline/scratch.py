@@ -7,7 +7,7 @@ from contextlib import suppress
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
-from namerec_core.crawl.storage import children, filesystem, stat, write_small
+from namerec_core.storage.files import children, filesystem, stat, write_small
 
 _COMPLETE = "_complete"
 

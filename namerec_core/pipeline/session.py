@@ -13,9 +13,9 @@ from pyspark import SparkConf, SparkContext
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
-from namerec_core.config_files import project_folder, read_text
 from namerec_core.errors import NamerecError
 from namerec_core.pipeline.jars import delta_jars, java, s3_jars
+from namerec_core.storage.config_files import project_folder, read_text
 
 _DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _S3_FILE_SYSTEM = "org.apache.hadoop.fs.s3a.S3AFileSystem"

@@ -12,10 +12,10 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from namerec_core.config_files import table_names
-from namerec_core.pipeline.schemas import as_table, definition, schema
+from namerec_core.pipeline.schemas import as_table, schema
 from namerec_core.pipeline.scratch import Scratch, spark_path
-from namerec_core.table_format import mark_format
+from namerec_core.storage.schemas import definition, table_names
+from namerec_core.storage.table_format import mark_format
 
 _PROPERTIES = {
     # Statistics on later columns would copy page text into the log.

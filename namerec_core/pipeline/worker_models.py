@@ -17,12 +17,12 @@ from pyspark import SparkContext, SparkFiles, TaskContext
 from pyspark.sql import SparkSession
 
 from namerec_core.errors import NamerecError
-from namerec_core.models.catalog import MODEL_NAMES, find_bundles
-from namerec_core.models.reading import Reading
-from namerec_core.settings import Settings
+from namerec_core.inference.bundles import MODEL_NAMES, find_bundles
+from namerec_core.inference.recognition import Reading
+from namerec_core.pipeline.settings import Settings
 
 if TYPE_CHECKING:
-    from namerec_core.recognizer import Recognizer
+    from namerec_core.inference.recognizer import Recognizer
 
 _WORKER_ENVIRONMENT = {
     "TOKENIZERS_PARALLELISM": "false",
@@ -89,7 +89,7 @@ def _recognizer(spec: ModelSpec) -> "Recognizer":
     # Imported here, since the driver has no use for torch.
     import torch
 
-    from namerec_core.recognizer import Recognizer
+    from namerec_core.inference.recognizer import Recognizer
 
     for variable, value in _WORKER_ENVIRONMENT.items():
         os.environ.setdefault(variable, value)

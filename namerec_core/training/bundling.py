@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from namerec_core.config_files import read_text
-from namerec_core.models.bundle import load_lattice, load_tagger, save_model
-from namerec_core.models.catalog import open_bundle
-from namerec_core.models.devices import choose_device
+from namerec_core.evaluation.metrics import Tally
+from namerec_core.inference.bundles import open_bundle
+from namerec_core.inference.devices import choose_device
+from namerec_core.inference.weights import load_lattice, load_tagger, save_model
+from namerec_core.storage.config_files import read_text
 from namerec_core.training.chinese.course import LatticeCourse
 from namerec_core.training.course import TaggerCourse
-from namerec_core.training.metrics import Tally
 from namerec_core.training.pretrained import starting_bundle
 from namerec_core.training.recipe import read_recipe
 from namerec_core.training.trainer import Trainer

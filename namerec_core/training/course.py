@@ -6,13 +6,13 @@ from random import Random
 import torch
 from torch import Tensor
 
-from namerec_core.models.devices import has_fast_bfloat16
-from namerec_core.models.reader import Reader
-from namerec_core.recognizer import Recognizer
+from namerec_core.evaluation.metrics import Tally, tally_pages
+from namerec_core.inference.devices import has_fast_bfloat16
+from namerec_core.inference.recognizer import Recognizer
+from namerec_core.inference.word_finder import Reader
 from namerec_core.training.batches import Batch, make_batches
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.corpora.pages import read_unlabelled_pages
-from namerec_core.training.metrics import Tally, tally_pages
 from namerec_core.training.pretrained import initial_tagger
 from namerec_core.training.recipe import Recipe, Stage
 from namerec_core.training.sources import Sources

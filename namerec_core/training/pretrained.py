@@ -6,13 +6,13 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from namerec_core.config_files import read_text
 from namerec_core.errors import UsageError
-from namerec_core.models.bundle import build_tagger, load_tagger
-from namerec_core.models.catalog import CONFIG_FILE, MODEL_NAMES, Bundle, find_bundles
+from namerec_core.inference.bundles import CONFIG_FILE, MODEL_NAMES, Bundle, find_bundles
+from namerec_core.inference.weights import build_tagger, load_tagger
 from namerec_core.models.cognn.model import CogNN
 from namerec_core.models.isbert.model import IsBERT
 from namerec_core.models.tagger import Tagger
+from namerec_core.storage.config_files import read_text
 from namerec_core.training.bert import copy_weights, load_bert, sizes_of
 from namerec_core.training.recipe import Recipe
 

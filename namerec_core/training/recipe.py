@@ -6,8 +6,8 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
-from namerec_core.config_files import checked, project_folder, read_toml
 from namerec_core.errors import UsageError
+from namerec_core.storage.config_files import checked, project_folder, read_toml
 
 Extra = Literal[
     "citations",

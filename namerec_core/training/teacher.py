@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from namerec_core.batching import batched
+from namerec_core.inference.recognizer import Recognizer
 from namerec_core.names.labelling import LabelledText
-from namerec_core.recognizer import Recognizer
 
 # A few huge pages hold most of the text; the start of each gives more variety for the time.
 _CHARACTERS_PER_PART, _PARTS_PER_PAGE = 5_000, 8

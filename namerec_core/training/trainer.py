@@ -12,7 +12,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from namerec_core.errors import UsageError
-from namerec_core.training.metrics import Tally
+from namerec_core.evaluation.metrics import Tally
 from namerec_core.training.recipe import Recipe, Stage
 
 Batch = TypeVar("Batch")

@@ -6,7 +6,7 @@ import pytest
 
 from namerec_core import open_tables
 from namerec_core.cli.main import main
-from namerec_core.config_files import table_names
+from namerec_core.storage.schemas import table_names
 from tests.support.graph_crawl import FORMULA
 from tests.support.tables import rows
 

@@ -8,8 +8,8 @@ import pytest
 
 from namerec_core.cli.arguments import parse_arguments, settings_from
 from namerec_core.cli.main import main
-from namerec_core.pipeline.lock import locked
-from namerec_core.settings import Settings, load_settings
+from namerec_core.pipeline.settings import Settings, load_settings
+from namerec_core.storage.lock import locked
 from tests.support.crawls import PROJECT, page_about, record, write
 from tests.support.processes import call
 

@@ -1,8 +1,8 @@
 import pytest
 
 from namerec_core.crawl.listing import resolve_inputs, walk
-from namerec_core.crawl.reading import read_split
-from namerec_core.crawl.records import Limits
+from namerec_core.crawl.readers import read_split
+from namerec_core.document.limits import Limits
 
 
 @pytest.fixture(scope="session")

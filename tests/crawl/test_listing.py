@@ -4,7 +4,7 @@ import os
 import pytest
 
 from namerec_core.crawl.records import Fetch, Skipped
-from namerec_core.crawl.urls import doc_id
+from namerec_core.document.urls import doc_id
 from namerec_core.errors import UsageError
 from tests.support.crawls import day, write
 

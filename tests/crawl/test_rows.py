@@ -6,8 +6,9 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.records import Gone, Limits, Skipped
+from namerec_core.crawl.records import Gone, Skipped
+from namerec_core.document.limits import Limits
+from namerec_core.document.parsing import parse_page
 from tests.support.crawls import day, write
 
 ROWS = [{"url": f"http://example.edu/{number}", "html": f"<p>Page {number}"} for number in range(30)]

@@ -3,8 +3,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
+from namerec_core.inference.decoding import Decoder
 from namerec_core.models.crf import best_path, constrain, forward_backward
-from namerec_core.models.decoding import Decoder
 from namerec_core.names.labels import Span, span_may_follow
 from namerec_core.names.tokens import tokenize
 

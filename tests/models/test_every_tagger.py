@@ -6,8 +6,8 @@ import torch
 
 from namerec_core import Recognizer
 from namerec_core.errors import UsageError
-from namerec_core.models.bundle import load_tagger, save_model
-from namerec_core.models.catalog import find_bundles, open_bundle
+from namerec_core.inference.bundles import find_bundles, open_bundle
+from namerec_core.inference.weights import load_tagger, save_model
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.tokens import tokenize
 from tests.support.crawls import publications

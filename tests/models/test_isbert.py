@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from namerec_core.models.catalog import find_bundles
+from namerec_core.inference.bundles import find_bundles
 from namerec_core.models.isbert.config import IsBERTConfig
 from namerec_core.models.isbert.model import majority_vote
 from namerec_core.names.labelling import WordClasses

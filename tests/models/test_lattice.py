@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plain_lattice import plain_emissions
-from namerec_core.models.bundle import load_lattice, save_model
-from namerec_core.models.catalog import open_bundle
+from namerec_core.inference.bundles import open_bundle
+from namerec_core.inference.weights import load_lattice, save_model
 from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import Lexicon
 from namerec_core.models.lattice.model import Lattice

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from namerec_core.cli.main import main
-from namerec_core.models.catalog import find_bundles
+from namerec_core.inference.bundles import find_bundles
 from tests.support.crawls import day, gzip_each, page_about, publications, response, write
 
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from namerec_core.config_files import table_names
 from namerec_core.pipeline.session import local_driver_settings
+from namerec_core.storage.schemas import table_names
 from tests.support.crawls import PROJECT, write
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, free_port, wait_until
 from tests.support.tables import NAME_TABLES, content

@@ -7,7 +7,7 @@ from chispa import assert_df_equality
 from namerec_core.cli.main import main
 from namerec_core.pipeline import tuning
 from namerec_core.pipeline.graph import ids
-from namerec_core.table_format import BUILDING, mark_graph
+from namerec_core.storage.table_format import BUILDING, mark_graph
 from tests.support.crawls import write
 from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAPER, STAFF, WANG, write_homepages
 from tests.support.tables import content, rows

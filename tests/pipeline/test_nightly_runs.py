@@ -7,8 +7,8 @@ import pytest
 from deltalake import DeltaTable
 
 from namerec_core.cli.main import main
-from namerec_core.config_files import table_names
 from namerec_core.pipeline.schemas import schema
+from namerec_core.storage.schemas import table_names
 from tests.support.crawls import day, gzip_each, page_about, record, response, write
 from tests.support.tables import content, n_commits, names_by_url, rows
 

@@ -7,9 +7,9 @@ import time
 import pytest
 from pyarrow import fs
 
-from namerec_core.crawl.storage import write_small
 from namerec_core.errors import NamerecError
-from namerec_core.pipeline.lock import locked
+from namerec_core.storage.files import write_small
+from namerec_core.storage.lock import locked
 from tests.support.crawls import write
 from tests.support.processes import BIN, background, call, free_port, wait_until
 from tests.support.tables import names_by_url, rows

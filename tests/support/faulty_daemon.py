@@ -11,10 +11,10 @@ from pathlib import Path
 import torch
 from pyspark import daemon
 
-from namerec_core.crawl import page
-from namerec_core.models.reader import Reader
+from namerec_core.document import parsing
+from namerec_core.inference.word_finder import Reader
 
-_score, _check_markup = Reader.score, page.check_markup
+_score, _check_markup = Reader.score, parsing.check_markup
 
 
 def score(self, pages, batch_tokens):
@@ -44,7 +44,7 @@ def check_markup(html, limits):
     return _check_markup(html, limits)
 
 
-Reader.score, page.check_markup = score, check_markup
+Reader.score, parsing.check_markup = score, check_markup
 
 if __name__ == "__main__":
     daemon.manager()

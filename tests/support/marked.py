@@ -2,11 +2,11 @@
 
 import re
 
-from namerec_core.people.facts import facts_of
-from namerec_core.people.page import Mention, ReadPage
-from namerec_core.people.site_owners import ownerships
-from namerec_core.people.site_people import SitePeople
-from namerec_core.people.sites import site_of
+from namerec_core.facts.finding import facts_of
+from namerec_core.facts.page import Mention, ReadPage
+from namerec_core.identity.site_owners import ownerships
+from namerec_core.identity.site_people import SitePeople
+from namerec_core.identity.sites import site_of
 
 
 def unmarked(marked, doc_id=""):

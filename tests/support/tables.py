@@ -2,7 +2,7 @@
 
 from deltalake import DeltaTable
 
-from namerec_core.config_files import table_names
+from namerec_core.storage.schemas import table_names
 
 NAME_TABLES = ("pages", "mentions", "extractions", "rejects", "removals", "inputs")
 

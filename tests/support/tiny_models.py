@@ -3,7 +3,7 @@ import string
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from namerec_core.models.bundle import build_tagger
+from namerec_core.inference.weights import build_tagger
 from namerec_core.models.inputs import Vocabulary
 
 TINY = {

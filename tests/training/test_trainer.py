@@ -5,8 +5,8 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from namerec_core import Recognizer
 from namerec_core.cli.main import main
-from namerec_core.models.bundle import load_tagger
-from namerec_core.models.catalog import find_bundles
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.inference.weights import load_tagger
 from namerec_core.names.finegrained import format_annotation
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.writing import NameStyle, Writer

@@ -7,8 +7,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.people.linking import MAX_CANDIDATES, Entry, match
-from namerec_core.people.person_name import person_name
+from namerec_core.linking.matching import MAX_CANDIDATES, Entry, match
+from namerec_core.names.person_name import person_name
 from namerec_core.pipeline.frames import Row
 from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.schemas import ddl

@@ -9,17 +9,17 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
-from namerec_core.crawl.page import links_of
-from namerec_core.people.evidence import title_key
-from namerec_core.people.facts import PageFacts, facts_of
-from namerec_core.people.page import Link, Mention, ReadPage
-from namerec_core.people.site_owners import ownerships
-from namerec_core.people.site_people import SitePeople
-from namerec_core.people.sites import site_of
+from namerec_core.document.parsing import links_of
+from namerec_core.facts.finding import PageFacts, facts_of
+from namerec_core.facts.page import Link, Mention, ReadPage
+from namerec_core.identity.site_owners import ownerships
+from namerec_core.identity.site_people import SitePeople
+from namerec_core.identity.sites import site_of
 from namerec_core.pipeline.frames import Row
 from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.graph.profiles import PROFILES, profile_row
 from namerec_core.pipeline.worker_models import ModelSpec, read_texts
+from namerec_core.works.titles import title_key
 
 _USEFUL_LINK = r"10\.\d{4,9}(?:/|%2[Ff])|orcid\.org"
 _LONGEST_TITLE = 300

@@ -12,11 +12,11 @@ from functools import partial
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.people.corrections import Corrections
-from namerec_core.people.display import describe
-from namerec_core.people.identity import resolve
-from namerec_core.people.person_name import N_BLOCKINGS
-from namerec_core.people.profile import Profile
+from namerec_core.identity.corrections import Corrections
+from namerec_core.identity.display import describe
+from namerec_core.identity.profile import Profile
+from namerec_core.identity.resolving import resolve
+from namerec_core.names.person_name import N_BLOCKINGS
 from namerec_core.pipeline.frames import Row
 from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
 from namerec_core.pipeline.schemas import ddl, struct

@@ -7,15 +7,15 @@ from functools import reduce
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.people.corrections import Correction, Corrections
+from namerec_core.identity.corrections import Correction, Corrections
 from namerec_core.pipeline.graph import ids, links, local, profiles, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.pipeline.worker_models import ship_model
-from namerec_core.settings import Settings
-from namerec_core.table_format import BUILDING, graph_state, mark_graph
+from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
 GRAPH_VERSION = 3
 """Raise this when the same mentions would give another graph: it is then built again."""

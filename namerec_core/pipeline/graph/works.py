@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.crawl.records import digest
-from namerec_core.people.evidence import MAX_AUTHORS
-from namerec_core.people.works import group_works
+from namerec_core.identity.evidence import MAX_AUTHORS
 from namerec_core.pipeline.frames import Row
 from namerec_core.pipeline.graph.batches import map_groups
 from namerec_core.pipeline.schemas import ddl
+from namerec_core.storage.ids import digest
+from namerec_core.works.grouping import group_works
 
 _CREDITS = "array<struct<key:string,role:string,position:int,implied:boolean>>"
 

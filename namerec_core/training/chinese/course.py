@@ -10,16 +10,16 @@ from torch import Tensor
 
 from namerec_core.batching import batched
 from namerec_core.errors import UsageError
+from namerec_core.evaluation.entities import score_entities
+from namerec_core.evaluation.metrics import Tally
 from namerec_core.names.entities import PERSON, PERSON_TYPES, Entity, EntitySentence
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.scripts import HAN_RUN, chinese_passages, cut
 from namerec_core.training.chinese.made_up import MadeUpChinese
 from namerec_core.training.chinese.pretrained import dictionary, initial_lattice
-from namerec_core.training.chinese.scoring import score_entities
 from namerec_core.training.corpora.characters import read_character_columns
 from namerec_core.training.corpora.files import is_collection
 from namerec_core.training.corpora.pages import read_labelled_pages
-from namerec_core.training.metrics import Tally
 from namerec_core.training.recipe import Recipe, Stage
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 
 from namerec_core.errors import UsageError
-from namerec_core.models.bundle import load_lattice
+from namerec_core.inference.weights import load_lattice
 from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import MAX_WORD_LENGTH, Lexicon
 from namerec_core.models.lattice.model import Lattice

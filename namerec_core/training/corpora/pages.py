@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from namerec_core.crawl.formats import format_by_name
-from namerec_core.crawl.page import parse_page
-from namerec_core.crawl.records import Limits
+from namerec_core.document.limits import Limits
+from namerec_core.document.parsing import parse_page
 from namerec_core.errors import UsageError
 from namerec_core.names.finegrained import decode_text, parse_annotation
 from namerec_core.names.labelling import LabelledText

@@ -7,7 +7,7 @@ from random import Random
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from namerec_core.models.devices import choose_dtype
+from namerec_core.inference.devices import choose_dtype
 
 _PROMPT_TOKENS = (0, 4, 12)
 _NEW_TOKENS, _BATCH_SIZE, _SAMPLES_PER_TEXT = 112, 4096, 3

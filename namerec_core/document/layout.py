@@ -1,0 +1,184 @@
+"""An HTML tree -> the text that a browser shows with scripts off, laid out like `innerText`."""
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from namerec_core.document.styles import Style, declarations, sheet_styles
+
+_DISPLAY = {
+    **dict.fromkeys(
+        """
+    address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup option p pre
+    search section summary table tr ul xmp listing plaintext
+    """.split(),
+        "block",
+    ),
+    **dict.fromkeys(("td", "th"), "table-cell"),
+}
+_NEVER_SHOWN = frozenset(
+    """
+    head script style template title textarea iframe noframes noembed audio video datalist rp desc metadata defs
+    annotation annotation-xml
+    """.split()
+)
+_PREFORMATTED = frozenset(("pre", "xmp", "listing", "plaintext"))
+_BLOCKS = frozenset(("block", "flex", "grid", "table", "table-row", "table-caption", "list-item", "flow-root"))
+_SPACES = re.compile(r"[ \t\n\r\f]+")
+_WORD_START = re.compile(r"(?<![\w'\u2019])\w")
+
+
+class _Inherited(NamedTuple):
+    is_visible: bool = True
+    white_space: str = "normal"
+    transform: str = "none"
+    makes_blocks: bool = False
+    """The children of a flex or grid container are blocks."""
+
+
+class _Layout:
+    """Collects text, holding back spaces and line breaks until something follows them."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.link_ends: list[tuple[int, str]] = []
+        """For each link, how many parts there were at its end, and its target."""
+        self._breaks = 0
+        self._space = False
+        self._at_mark = False
+
+    def text(self, text: str, style: _Inherited) -> None:
+        if style.white_space in ("pre", "pre-wrap", "break-spaces"):
+            self.literal(self._transformed(text, style))
+            return
+        for number, line in enumerate(text.split("\n") if style.white_space == "pre-line" else [text]):
+            if number:
+                self.literal("\n")
+            line = _SPACES.sub(" ", line)
+            self._space |= line.startswith(" ")
+            if words := line.strip(" "):
+                self.literal(self._transformed(words, style))
+                self._space = line.endswith(" ")
+
+    def literal(self, text: str) -> None:
+        if not text:
+            return
+        if self.parts:
+            last = self.parts[-1][-1]
+            if self._breaks:
+                self.parts.append("\n" * self._breaks)
+            elif self._space and last not in "\n\t" and text[0] not in "\n\t":
+                self.parts.append(" ")
+            elif self._at_mark and last.isalpha() and text[0].isalpha():
+                self.parts.append(" ")  # a browser glues these, but a footnote's letter is no part of a name
+        self.parts.append(text)
+        self._breaks, self._space, self._at_mark = 0, False, False
+
+    def edge(self, kind: str) -> None:
+        """The start or end of an element."""
+        if kind == "sup":
+            self._at_mark = True
+        elif kind == "cell":
+            self.literal("\t")
+        else:
+            self._breaks = max(self._breaks, 2 if kind == "paragraph" else 1)
+
+    def _transformed(self, text: str, style: _Inherited) -> str:
+        if style.transform == "capitalize":
+            in_word = bool(self.parts) and self.parts[-1][-1].isalnum() and not (self._space or self._breaks)
+            return _WORD_START.sub(lambda m: m[0] if in_word and m.start() == 0 else m[0].upper(), text)
+        return (
+            text.upper() if style.transform == "uppercase" else text.lower() if style.transform == "lowercase" else text
+        )
+
+
+class _LinkEnd(str):
+    """A link's target, on the stack until the link's content is laid out."""
+
+
+def visible_text(tree: LexborHTMLParser, n_tags: int) -> str:
+    return "".join(_lay_out(tree, n_tags).parts)
+
+
+def visible_links(tree: LexborHTMLParser, n_tags: int) -> list[tuple[int, str]]:
+    """Where each link ends in the visible text, and its target."""
+    layout = _lay_out(tree, n_tags)
+    offsets = [0, *accumulate(map(len, layout.parts))]
+    return [(offsets[n_parts], target) for n_parts, target in layout.link_ends]
+
+
+def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
+    layout, styles = _Layout(), sheet_styles(tree, n_tags)
+    todo: list[tuple[LexborNode, _Inherited] | str] = [(tree.body, _Inherited())] if tree.body else []
+    while todo:
+        item = todo.pop()
+        if isinstance(item, _LinkEnd):
+            layout.link_ends.append((len(layout.parts), str(item)))
+            continue
+        if isinstance(item, str):
+            layout.edge(item)
+            continue
+        node, inherited = item
+        tag = node.tag or ""
+        if tag == "-text":
+            if inherited.is_visible:
+                layout.text(node.text_content or "", inherited)
+            continue
+        if tag in _NEVER_SHOWN or not node.is_element_node:
+            continue
+        attributes = node.attributes
+        style = styles.get(node.mem_id, {})
+        if inline := attributes.get("style"):
+            style = style | {name: value for name, value, _ in declarations(inline)}
+        is_hidden = "hidden" in attributes or (tag == "dialog" and "open" not in attributes)
+        display = style.get("display", "none" if is_hidden else _DISPLAY.get(tag, "inline"))
+        # Some pages hide all of themselves until a script has run.
+        if display == "none" and tag != "body":
+            continue
+        if tag == "a" and (target := attributes.get("href")):
+            todo.append(_LinkEnd(target))
+        if tag == "br":
+            layout.literal("\n")
+        elif display == "table-cell":
+            if _has_next_cell(node):
+                todo.append("cell")
+        elif edge := _edge(tag, display, style, inherited):
+            layout.edge(edge)
+            todo.append(edge)
+
+        if style or inherited.makes_blocks or tag in _PREFORMATTED:
+            inherited = _inherit(tag, display, style, inherited)
+        children = list(node.iter(include_text=True))
+        if tag == "details" and "open" not in attributes:
+            children = [child for child in children if child.tag == "summary"][:1]
+        todo.extend((child, inherited) for child in reversed(children))
+    return layout
+
+
+def _edge(tag: str, display: str, style: Style, parent: _Inherited) -> str | None:
+    if tag == "p":
+        return "paragraph"
+    is_out_of_flow = style.get("float") in ("left", "right") or style.get("position") in ("absolute", "fixed")
+    if display in _BLOCKS or is_out_of_flow or parent.makes_blocks:
+        return "block"
+    return "sup" if tag == "sup" else None
+
+
+def _inherit(tag: str, display: str, style: Style, parent: _Inherited) -> _Inherited:
+    visibility = None if tag == "body" else style.get("visibility")
+    return _Inherited(
+        visibility == "visible" or (parent.is_visible and visibility not in ("hidden", "collapse")),
+        style.get("white-space", "pre" if tag in _PREFORMATTED else parent.white_space),
+        style.get("text-transform", parent.transform),
+        display.endswith(("flex", "grid")),
+    )
+
+
+def _has_next_cell(cell: LexborNode) -> bool:
+    sibling = cell.next
+    while sibling is not None and not sibling.is_element_node:
+        sibling = sibling.next
+    return sibling is not None

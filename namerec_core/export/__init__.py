@@ -1,0 +1,1 @@
+"""The graph and the tables as files for other tools, without Spark."""

@@ -1,0 +1,1 @@
+"""Who is who: sites, their owners, and the rules that join spellings into people."""

@@ -1,0 +1,1 @@
+"""Texts -> names: bundles, devices, batches, decoding, and the choice of model."""

@@ -1,0 +1,1 @@
+"""A user's list of people -> links to the people found."""

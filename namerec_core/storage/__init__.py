@@ -1,0 +1,1 @@
+"""File systems, ids, users' own files, and what a folder of tables holds."""

@@ -1,0 +1,15 @@
+"""schemas/ is the only definition of the tables."""
+
+from functools import cache
+from typing import Any
+
+from namerec_core.storage.config_files import project_folder, read_toml
+
+
+def table_names() -> list[str]:
+    return sorted(path.stem for path in project_folder("schemas").glob("*.toml"))
+
+
+@cache
+def definition(table: str) -> dict[str, Any]:
+    return read_toml(project_folder("schemas") / f"{table}.toml")

@@ -1,0 +1,113 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namerec_core.facts.citations import find_citations
+from namerec_core.facts.finding import facts_of
+from namerec_core.facts.page import Link
+from tests.support.marked import page
+
+TITLES = ["Heat flow in thin films", "Sound, light and heat: a study of grain boundaries", "On the cooling of silicon"]
+
+
+def listed(layout, heading="Publications\n"):
+    return find_citations(page(heading + "".join(layout.replace("TITLE", title) + "\n" for title in TITLES)))
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{Doe,|J.}, & {Roe,|R.} (2020). TITLE. Journal of Heat, 12(3), 1-9.",
+        "[3] {J.|Doe}* and {R.|Roe}, “TITLE,” in Proc. HEAT, 2020, pp. 1990-1999.",
+        "{J.|Doe}, {R.|Roe}, TITLE, Phys. Rev. B 83, 2353 (2020).",
+        "{Doe,|J.}, {Roe,|R.}: TITLE. In: {Moe,|M.} (ed.) Films. Springer (2020)",
+        "TITLE. {Jane|Doe} and {Rob|Roe}. In Symposium on Films 2020. [pdf]",
+        "TITLE\n{Jane|Doe}, {Rob|Roe}\nHEAT 2020\n",
+        "TITLE\n8 citations\nJournal Article\n2020\n\n{Jane|Doe}, {Rob|Roe}\n\nHeat Vol. 9 No. 11",
+        "{Jane|Doe} and {Rob|Roe}\nTITLE\nAppl. Math. Lett., 158:109, 2020\n",
+        "TITLE\n{Doe,|J.}, {Roe,|R.} Dis Model Mech. 2020 May 1;16(5):49.",
+    ],
+)
+def test_each_layout_gives_the_same_citations(layout):
+    found = [(c.title, c.year, [author.last_name for author in c.authors], c.implies_owner) for c in listed(layout)]
+    assert found == [(title, 2020, ["Doe", "Roe"], False) for title in TITLES]
+
+
+@pytest.mark.parametrize(
+    ("layout", "authors"),
+    [
+        ("TITLE, J. Funct. Anal. 278 (2020) 108472 (with {Rob|Roe})", ["Roe"]),
+        ("TITLE\nwith {Rob|Roe}\nJournal of Heat, 2020", ["Roe"]),
+        ("TITLE, Pacific J. Math. 250 (2020) 339-352", []),
+        ("TITLE\nJournal of Heat, 83(2): 706-721, 2020", []),
+    ],
+)
+def test_with_and_a_list_without_authors_imply_the_owner(layout, authors):
+    found = [(c.title, c.year, [author.last_name for author in c.authors], c.implies_owner) for c in listed(layout)]
+    assert found == [(title, 2020, authors, True) for title in TITLES]
+
+
+@pytest.mark.parametrize("source", [". In Proceedings of HEAT", ", in: Proceedings of HEAT", ". Proceedings of HEAT"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Findings of the HEAT 2020 Workshop",
+        "Cooling Thin Films: Shared Task 3, HEAT 2020",
+        "Hot or not... heat flow in thin films",
+        "The shared task on thin films (HEAT2019)",
+        "“Is it hot?” Heat flow in thin films",
+        "“Is it hot?”: Heat flow in thin films",
+    ],
+)
+def test_the_sentence_before_the_proceedings_is_the_title_whatever_it_holds(title, source):
+    assert [c.title for c in find_citations(page(f"{{J.|Doe}}, {{R.|Roe}}. {title}{source}, 2020."))] == [title]
+
+
+def test_a_quoted_title_may_hold_quotes():
+    [one] = find_citations(page("{J.|Doe}, {R.|Roe}, “Is “hot” a word for films?”, Nature 1(2), 2020."))
+    assert one.title == "Is “hot” a word for films?"
+
+
+@pytest.mark.parametrize("middle", ["{A.|Moe}\u2019", "{Moe,|A.}-lin", "{A.|Moe} de Poe", "Ann de la Moe"])
+def test_what_the_model_missed_of_a_name_does_not_cut_the_list(middle):
+    one, *_ = listed(f"{{J.|Doe}}, {middle}, and {{R.|Roe}}. 2020. TITLE. Journal of Heat 1(2).")
+    assert (one.title, one.authors[-1].text) == (TITLES[0], "R. Roe")
+
+
+def test_a_year_may_stand_in_a_heading():
+    assert {c.year for c in listed("{Jane|Doe} and {Rob|Roe}. TITLE. Journal of Heat.", "Papers\n2017\n")} == {2017}
+
+
+def test_editors_are_no_authors_and_et_al_is_noted():
+    one, *_ = listed("{Doe,|J.} et al. (2020). TITLE. In {M.|Moe} & {P.|Poe} (Eds.), Films (pp. 1-9). Routledge.")
+    assert ([m.text for m in one.authors], [m.text for m in one.editors]) == (["Doe, J."], ["M. Moe", "P. Poe"])
+    assert one.is_truncated
+
+
+def test_a_doi_comes_from_the_text_or_from_a_link_of_the_same_citation():
+    entry = "{Doe,|J.}, & {Roe,|R.} (2020). Heat flow in thin films. Nature, 12(3), 1-9. "
+    marked = f"{entry}doi:10.1000/AB(1).\n{entry}[link]\n{entry}"
+    link = Link(page(marked).text.index("]"), "https://doi.org/10.2000%2Fxyz")
+    assert [c.doi for c in find_citations(page(marked, links=[link]))] == ["10.1000/ab(1)", "10.2000/xyz", None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Students\n" + "{Jane|Doe} (2020). Heat flow in thin films. Now at Aston University.\n" * 4,
+        "{Jane|Doe}, Professor of Physics, 2019\n{Rob|Roe}, Lecturer in the Department of Chemistry, 2020\n",
+        "In 2020 I worked with {Jane|Doe} and {Rob|Roe} on heat flow in thin films.",
+    ],
+)
+def test_lists_of_people_and_prose_are_no_publications(text):
+    assert find_citations(page(text)) == []
+
+
+_BITS = ["{J.|Doe}", "{|Roe}", "{Jane|}", ", ", " and ", "\n", ". ", "“", "”", "(", ")", "2020", "with ", "Papers", "*"]
+
+
+@given(st.lists(st.sampled_from([*_BITS, TITLES[0], "Journal 1(2)", "\t", " (eds.) "]), max_size=40).map("".join))
+def test_citations_lie_in_order_inside_any_page(marked):
+    one = page(marked)
+    edges = [edge for c in facts_of(one).citations for edge in (c.start_char, c.end_char)]
+    assert [0, *edges, len(one.text)] == sorted([0, *edges, len(one.text)])

@@ -1,0 +1,92 @@
+import pytest
+
+from namerec_core.errors import UsageError
+from namerec_core.identity.corrections import read_corrections
+from namerec_core.linking.known import read_known
+from namerec_core.linking.matching import Entry, match
+from namerec_core.names.person_name import typed_name
+from tests.support.crawls import write
+
+CLEAN = 'id,name,homepage,orcid\n007,"Müller, Jane",https://example.edu/~jm/,0000-0002-1825-0097\n'
+PEOPLE = [
+    Entry("p1", typed_name("Wei Wang"), None, ["example.edu/~ww"], ["University of Aston"]),
+    Entry("p2", typed_name("Wei Wang"), "0000-0002-1825-0097", [], ["Calder University"]),
+    Entry("p3", typed_name("Adaeze N. Okafor"), None, [], []),
+    Entry("p4", typed_name("H. Lindqvist"), None, [], []),
+    Entry("p5", typed_name("van Laar, Jan"), None, [], []),
+    Entry("p6", typed_name("R. Varga"), None, [], []),
+    Entry("p7", typed_name("Rita Varga"), None, [], []),
+    Entry("p8", typed_name("K. Sorensen"), None, ["example.edu/~ks"], []),
+]
+
+
+def known(tmp_path, content):
+    return read_known(write(tmp_path / "known.csv", content))
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Wei Wang,http://www.example.edu/~ww/index.html,,", ("p1", "homepage and name")),
+        ("Wang W,,https://orcid.org/0000-0002-1825-0097,", ("p2", "orcid")),
+        ('Dr. Wei Wang,,,"Dept. of Physics, Calder University"', ("p2", "affiliation and name")),
+        ("ADAEZE OKAFOR,,,", ("p3", "rare name")),
+        ("Wei Wang,,,", (None, "ambiguous: several people have this common name")),
+        ("Adaeze Okafor,,,\n2,Adaeze Okafor,,,", (None, "ambiguous: the file has this name more than once")),
+        ("Henrik Lindqvist,,,", ("p4", "rare surname and initials")),
+        ("Henrik Lindqvist,,,\n2,Hanna Lindqvist,,,", (None, "ambiguous: only the surname and initials agree")),
+        ("Robert Varga,,,", (None, "ambiguous: only the surname and initials agree")),
+        (
+            "Karin Sorensen,example.org/~karin,,",
+            (None, "ambiguous: a rare surname and initials, with another homepage or affiliation"),
+        ),
+        ("W. Wang,,,", None),
+        ("Jan Van Laar,,,", ("p5", "rare name")),
+        ("Rob Roe,https://example.edu/~ww,,", None),
+    ],
+)
+def test_a_match_gives_its_evidence_or_says_that_it_is_ambiguous(tmp_path, row, expected):
+    entry, *_ = known(tmp_path, f"id,name,homepage,orcid,affiliation\n1,{row}")
+    found = match(entry, [one for one in PEOPLE if set(one.keys()) & set(entry.keys())])
+    assert (found and (found.person_id, found.evidence)) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Our staff;;\r\n\r\nID;Full Name;Website;ORCID iD;Room\r\n;;;\r\n"
+        "007;Jane Müller;example.edu/~jm;0000000218250097;4\r\n",
+        "orcid\tname\tid\thomepage\n0000-0002-1825-0097\tJane  Müller \t007\texample.edu/~jm\n".encode("utf-16"),
+        "\ufeffsep=,\n" + CLEAN,
+    ],
+)
+def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(tmp_path, content):
+    assert known(tmp_path, content) == known(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("who,what\n1,2", "no header row with the columns id, name"),
+        ("id,name\n1,Doe, Jane", "line 2: more cells"),
+        ("id,name\n1,\n", "line 2: name is empty"),
+        ("id,name\n1,Jane Doe\n1,Rob Roe", "line 3: the id 1 is there twice"),
+        ("id,name,orcid\n1,Jane Doe,2.18E+11", "is no ORCID"),
+        (CLEAN.encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_a_file_that_is_unclear_is_refused_with_the_cause(tmp_path, content, message):
+    with pytest.raises(UsageError, match=message):
+        known(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("alike,a,Doe,b,Doe", "line 2: the relation is 'alike'"),
+        ("Same,a,Doe,b,Doe\nsame,b,Doe,c,Doe\nDIFFERENT,a,doe,c,Doe", "both the same and different"),
+    ],
+)
+def test_corrections_that_make_no_sense_are_refused(tmp_path, rows, message):
+    with pytest.raises(UsageError, match=message):
+        read_corrections(write(tmp_path / "fixes.csv", f"Relation,URL A,Name A,URL B,Name B\n{rows}"))
