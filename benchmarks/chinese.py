@@ -21,7 +21,8 @@ from benchmarks.plain_lattice import plain_emissions
 from namerec_core import Recognizer
 from namerec_core.evaluation.entities import score_entities
 from namerec_core.inference.bundles import find_bundles
-from namerec_core.inference.weights import load_lattice
+from namerec_core.inference.weights import load_model
+from namerec_core.models.name_model import NameModel
 from namerec_core.training.chinese.course import LatticeCourse
 from namerec_core.training.corpora.characters import read_character_columns
 from namerec_core.training.recipe import find_recipe, read_recipe
@@ -63,7 +64,7 @@ def accuracy(corpora: list[str], data: Path, out: Path, device: torch.device) ->
 def speed(data: Path) -> bool:
     """The recogniser goes from text to names; the plain loop only computes the emissions."""
     sentences = [sentence.text for sentence in read_character_columns(data / "zh-msra" / TEST_FILES["zh-msra"])]
-    recognizer, lattice = Recognizer.load("auto", "cpu"), load_lattice(find_bundles("lattice")[0])
+    recognizer, lattice = Recognizer.load("auto", "cpu"), load_model(find_bundles("lattice")[0], NameModel)
     recognizer.recognize(["王小明"])
     systems = {
         "auto": lambda part: recognizer.recognize(["\n".join(part[i : i + 30]) for i in range(0, len(part), 30)]),

@@ -24,7 +24,8 @@ from namerec_core.batching import batched
 from namerec_core.inference.bundles import find_bundles
 from namerec_core.inference.recognition import OUT_OF_MEMORY
 from namerec_core.inference.recognizer import Recognizer
-from namerec_core.inference.weights import load_tagger
+from namerec_core.inference.weights import load_model
+from namerec_core.models.name_model import NameModel
 from namerec_core.names.name import Name
 
 _CHARACTERS_ON_THE_CPU = 500_000
@@ -56,7 +57,7 @@ def _seconds(texts: list[str], device: str, start_line: Barrier) -> list[float]:
 
 def bert_base(device: str) -> Callable[[list[str]], object]:
     """Random weights, full windows without overlap and no decoding, which all favour it."""
-    tokenizer = load_tagger(find_bundles("cognn")[0]).vocabulary.tokenizer
+    tokenizer = load_model(find_bundles("cognn")[0], NameModel).vocabulary.tokenizer
     model = BertForTokenClassification(BertConfig(num_labels=9)).to(device, torch.bfloat16).eval()
 
     @torch.inference_mode()
@@ -88,8 +89,8 @@ def falls_back_without_memory(text: str, device: str) -> bool:
         while True:
             ballast.append(torch.empty(1 << 18, dtype=torch.uint8, device=device))
     except torch.OutOfMemoryError:
-        [reading] = recognizer.read([text])
-    return reading.problem == OUT_OF_MEMORY and {name.model[:5] for name in reading.names} == {"cognn"}
+        [recognition] = recognizer.attempt([text])
+    return recognition.problem == OUT_OF_MEMORY and {name.model[:5] for name in recognition.names} == {"cognn"}
 
 
 def main() -> int:

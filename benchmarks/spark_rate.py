@@ -59,8 +59,8 @@ def bare_rate(texts: list[str]) -> float:
     recognizer = Recognizer.load("auto", "cpu")
     recognizer.recognize(texts[:5])
     started = time.perf_counter()
-    for reading in recognizer.read(texts):
-        reading.names_or_raise("a page")
+    for recognition in recognizer.attempt(texts):
+        recognition.names_or_raise("a page")
     return sum(map(len, texts)) / (time.perf_counter() - started)
 
 
@@ -95,7 +95,7 @@ def main() -> int:
     parser.add_argument("--pages", type=int, default=10_000, metavar="N")
     arguments = parser.parse_args()
     markups = [file.read_bytes() for file in sorted(arguments.folder.rglob("*.html"))]
-    pages = [(markup, parse_page(markup, "text/html", Limits()).text) for markup in markups]
+    pages = [(markup, parse_page(markup, "text/html", Limits())[0].text) for markup in markups]
     results = [meets_targets(name, crawls[name](pages, arguments.pages)) for name in arguments.crawls or crawls]
     return int(not all(results))
 

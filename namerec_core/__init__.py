@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from namerec_core.analysis.query import open_tables
     from namerec_core.inference.recognizer import Recognizer
     from namerec_core.names.name import Name
-    from namerec_core.pipeline.recognition import extract_names
+    from namerec_core.pipeline.extract.recognition import extract_names
 
 __all__ = ["Name", "Recognizer", "extract_names", "mark_names", "open_tables"]
 
 _MODULES = {
     "Name": "names.name",
     "Recognizer": "inference.recognizer",
-    "extract_names": "pipeline.recognition",
+    "extract_names": "pipeline.extract.recognition",
     "mark_names": "analysis.marking",
     "open_tables": "analysis.query",
 }

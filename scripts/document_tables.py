@@ -6,7 +6,10 @@ from pathlib import Path
 PROJECT = Path(__file__).parents[1]
 PAGE = PROJECT / "docs/tables.md"
 _MARK = "<!-- The rest is written from schemas/ by scripts/document_tables.py. -->\n"
-_FIRST = ("pages", "mentions", "extractions", "rejects", "runs", "page_owners", "people", "person_mentions")
+_FIRST = """
+    pages mentions title_mentions citations page_claims page_owners people person_mentions works authorships
+    collaborations person_links person_redirects runs rejects skipped extractions removals
+""".split()
 
 
 def render() -> str:

@@ -1,13 +1,13 @@
 import os
+import tarfile
 
 import pytest
 from hypothesis import settings
 
 from namerec_core import Recognizer
-from namerec_core.cli.main import main
 from namerec_core.pipeline.session import start_spark
-from tests.support.crawls import PROJECT
-from tests.support.graph_crawl import write_homepages
+from tests.support.crawls import PROJECT, write
+from tests.support.graph_crawl import PAGES, build_graph
 from tests.support.processes import FAULTY_DAEMON
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -16,11 +16,14 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 
 
 @pytest.fixture(scope="session")
-def spark():
+def spark(tmp_path_factory):
     """The commands under test find this session and use it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(PROJECT))
-        patch.setenv("PYSPARK_SUBMIT_ARGS", f"--master local[2] --conf {FAULTY_DAEMON} pyspark-shell")
+        defaults = write(
+            tmp_path_factory.mktemp("conf") / "spark-defaults.conf", f"spark.master local[2]\n{FAULTY_DAEMON}"
+        )
+        patch.setenv("SPARK_CONF_DIR", str(defaults.parent))
         session = start_spark()
     yield session
     session.stop()
@@ -34,5 +37,13 @@ def recognizer():
 @pytest.fixture(scope="session")
 def graph_tables(spark, tmp_path_factory):
     folder = tmp_path_factory.mktemp("graph")
-    assert main(["run", str(write_homepages(folder / "crawl")), "--out", str(folder / "tables")]) == 0
-    return folder / "tables"
+    return build_graph(PAGES, folder / "crawl", folder / "tables")
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """What commit 76fbafd wrote; tests/released/write_format_1.py says how."""
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(PROJECT / "tests/released/format-1.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder

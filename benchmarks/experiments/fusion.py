@@ -7,7 +7,7 @@ They say which words are names, and nothing about parts.
 from collections.abc import Sequence
 from copy import deepcopy
 from itertools import chain, groupby
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import torch
@@ -52,6 +52,14 @@ class Fusion(Tagger):
         self.gates = nn.ModuleList(GatedFusion(2 * width, width) for _ in n_classes)
         self.outputs = nn.ModuleList(nn.Linear(width if kind == "cognn" else 2 * width, n) for n in n_classes)
         self.heads = nn.ModuleList(nn.ModuleDict({"crf": CRF(n, batch_first=True)}) for n in n_classes)
+
+    @classmethod
+    def from_bert(cls, *_: object) -> Self:
+        raise TypeError("a Fusion takes its inputs from a CogNN")
+
+    @property
+    def pretrained_vectors(self) -> nn.Module:
+        return self.inputs.pretrained_vectors
 
     def loss(self, passages: Sequence[Passage], classes: WordClasses) -> Tensor:
         forms, n_words = self.form_class[classes.form], _n_words(passages)

@@ -10,8 +10,9 @@ from benchmarks.experiments.fusion import Fusion
 from benchmarks.experiments.intervals import Counts
 from namerec_core.evaluation.metrics import tally_page
 from namerec_core.inference.bundles import find_bundles
-from namerec_core.inference.weights import load_tagger
-from namerec_core.inference.word_finder import Reader
+from namerec_core.inference.weights import load_model
+from namerec_core.inference.word_finder import WordFinder
+from namerec_core.models.name_model import NameModel
 from namerec_core.models.tagger import Tagger
 from namerec_core.storage.config_files import checked, project_folder, read_toml
 from namerec_core.training.corpora.labelled import read_labelled
@@ -46,13 +47,13 @@ def read_tables() -> dict[str, list[Row]]:
 
 
 def run_row(row: Row, data: Path, out: Path, device: torch.device) -> dict[str, Counts]:
-    reader = Reader(_trained(row, data, row.file(out).with_suffix(".checkpoint"), device))
+    finder = WordFinder(_trained(row, data, row.file(out).with_suffix(".checkpoint"), device))
     results = {}
     for title, column in row.columns.items():
         shortest, longest = column.get("pieces", (0, float("inf")))
         pages = read_labelled(data / column["data"])
-        pages = [page for page in pages if shortest <= len(reader.encode(page.text).passage) <= longest]
-        found = reader.read([page.text for page in pages], batch_tokens=8192)
+        pages = [page for page in pages if shortest <= len(finder.encode(page.text).passage) <= longest]
+        found = finder.find([page.text for page in pages], batch_tokens=8192)
         results[title] = [
             list(astuple(tally_page(page, names)[column["level"]])) for page, names in zip(pages, found, strict=True)
         ]
@@ -63,7 +64,7 @@ def _trained(row: Row, data: Path, checkpoint: Path, device: torch.device) -> Ta
     """A row starts from the table's recipe or from a shipped bundle, and changes its model or its last stage."""
     if "bundle" in row.spec:
         [bundle] = find_bundles(row.spec["bundle"])
-        return load_tagger(replace(bundle, settings=bundle.settings | row.spec.get("model", {}))).to(device)
+        return load_model(replace(bundle, settings=bundle.settings | row.spec.get("model", {})), NameModel).to(device)
     *earlier, last = row.recipe["stages"]
     changes = {
         "model": row.recipe["model"] | row.spec.get("model", {}),

@@ -8,7 +8,6 @@ part of a split person stands for them.
 """
 
 import argparse
-import pickle
 import re
 import tempfile
 from collections import Counter, defaultdict
@@ -16,23 +15,21 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
 from random import Random
-from typing import Any
 
 from benchmarks.graph.anthology_crawl import Truth, write_crawl
-from benchmarks.graph.in_memory import GraphInMemory, read_crawl
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
 from namerec_core.identity.evidence import MAX_AUTHORS
-from namerec_core.linking.known import read_known
 from namerec_core.names.name import fold
+from namerec_core.storage.schemas import Row
+from namerec_core.storage.table_format import GRAPH_FILE
 from namerec_core.works.titles import title_key
 
-Row = dict[str, Any]
 Author = tuple[Row, str | None]
 """A mention, and who it really is."""
 
 
-def citations(tables: Tables | GraphInMemory, truth: Truth) -> Iterator[list[Author]]:
+def citations(tables: Tables, truth: Truth) -> Iterator[list[Author]]:
     papers, mentions = {title_key(paper.title): paper for paper in truth.papers}, defaultdict(list)
     for mention in sorted(tables.rows("mentions"), key=lambda mention: mention["start_char"]):
         mentions[mention["doc_id"]].append(mention)
@@ -77,7 +74,7 @@ def score_edges(
     return stands_for
 
 
-def score(tables: Tables | GraphInMemory, truth: Truth) -> None:
+def score(tables: Tables, truth: Truth) -> None:
     cited = list(citations(tables, truth))
     authors = [author for citation in cited for author in citation]
     person_of = {row["mention_id"]: row["person_id"] for row in tables.rows("person_mentions")}
@@ -100,32 +97,25 @@ def score(tables: Tables | GraphInMemory, truth: Truth) -> None:
     report("links, by spelling", n_right, len(links), len(truth.findable))
 
 
-def without_spark(anthology: Path, n_pages: int, seed: int, cache: Path) -> tuple[GraphInMemory, Truth]:
-    folder = cache / f"{n_pages}-{seed}"
-    if not (read := folder / "read.pickle").exists():
-        truth = write_crawl(anthology, folder, n_pages, Random(seed))
-        read.write_bytes(pickle.dumps((read_crawl(folder / "crawl"), truth)))
-    pages, truth = pickle.loads(read.read_bytes())
-    return GraphInMemory(pages, read_known(folder / "known.csv")), truth
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("anthology", type=Path)
     parser.add_argument("--pages", type=int, default=1000, metavar="N")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="0 is for reporting, the others for tuning")
     parser.add_argument(
-        "--cache", type=Path, metavar="FOLDER", help="for tuning: keep the model's names here, and do without Spark"
+        "--cache",
+        type=Path,
+        metavar="FOLDER",
+        help="for tuning: keep the tables here, so that a second try runs no model",
     )
     arguments = parser.parse_args()
-    if arguments.cache:
-        score(*without_spark(arguments.anthology, arguments.pages, arguments.seed, arguments.cache))
-        return
     with tempfile.TemporaryDirectory() as work:
         truth = write_crawl(arguments.anthology, Path(work), arguments.pages, Random(arguments.seed))
-        watch("run", f"{work}/crawl", "--out", f"{work}/tables")
-        watch("link", f"{work}/tables", f"{work}/known.csv")
-        score(Tables(f"{work}/tables"), truth)
+        tables = (arguments.cache or Path(work)) / f"tables-{arguments.pages}-{arguments.seed}"
+        (tables / GRAPH_FILE).unlink(missing_ok=True)  # the rules may have changed
+        watch("run", f"{work}/crawl", "--out", tables)
+        watch("link", tables, f"{work}/known.csv")
+        score(Tables(tables), truth)
 
 
 if __name__ == "__main__":

@@ -10,17 +10,15 @@ import json
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
 from namerec_core.document.urls import doc_id
 from namerec_core.names.person_name import compatible, typed_name
 from namerec_core.storage.ids import digest
+from namerec_core.storage.schemas import Row
 from namerec_core.training.corpora.files import read_files
 from namerec_core.works.titles import title_key
-
-Row = dict[str, Any]
 
 
 def read_lines(file: Path) -> list[Row]:

@@ -20,6 +20,9 @@ from deltalake import DeltaTable, write_deltalake
 from benchmarks.made_up import title, word
 from benchmarks.watching import column, watch
 from namerec_core.document.urls import doc_id
+from namerec_core.inference.bundles import find_bundles
+from namerec_core.pipeline.extract.names import hash_of_config
+from namerec_core.pipeline.settings import Settings
 from namerec_core.storage.ids import digest
 
 MAX_SECONDS_A_MILLION, MAX_TIME_RATIO = 600, 4.4
@@ -49,7 +52,8 @@ def homepages(n_mentions: int, rng: Random) -> Iterator[list[Person | str]]:
 
 
 def write_tables(n_mentions: int, work: Path) -> int:
-    mentions = []
+    mentions, extractions = [], []
+    config_hash = hash_of_config([bundle.label for bundle in find_bundles("auto")], Settings())
     with (work / "crawl.jsonl").open("w") as crawl:
         for number, parts in enumerate(homepages(n_mentions, Random(0))):
             url, text, found = f"https://example.edu/~u{number}/", "", []
@@ -60,10 +64,13 @@ def write_tables(n_mentions: int, work: Path) -> int:
                     found.append(place | {"text": text[start:], "first_name": part[0], "last_name": part[1]})
             page = {"doc_id": doc_id(url), "url": url, "text_hash": digest(text)}
             mentions += [mention | page for mention in found]
+            extractions.append(page | {"config_hash": config_hash, "attempts": 1})
             print(json.dumps({"url": url, "text": text}), file=crawl)
     watch("ingest", work / "crawl.jsonl", "--out", work / "tables")
-    table = DeltaTable(str(work / "tables/mentions"))
-    write_deltalake(table, pa.Table.from_pylist(mentions, table.to_pyarrow_dataset().schema), mode="append")
+    for name, rows in (("mentions", mentions), ("extractions", extractions)):
+        table = DeltaTable(str(work / "tables" / name))
+        write_deltalake(table, pa.Table.from_pylist(rows, table.to_pyarrow_dataset().schema), mode="append")
+    print(f"facts: {watch('extract', work / 'tables').seconds:.0f} s", flush=True)
     return len(mentions)
 
 

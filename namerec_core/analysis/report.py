@@ -17,7 +17,7 @@ _QUERIES = {
     "rejects": """
         SELECT stage, reason, count(*) AS n, min(coalesce(url, source) || ': ' || detail) AS example
         FROM rejects GROUP BY ALL ORDER BY n DESC, reason""",
-    "readings": """
+    "extractions": """
         SELECT status, fallback_reason, count(*) AS n, count(*) / sum(count(*)) OVER () AS share
         FROM extractions GROUP BY status, fallback_reason ORDER BY n DESC, status""",
     "forms": r"""

@@ -1,27 +1,46 @@
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
 
 from deltalake import DeltaTable
-from deltalake.exceptions import TableNotFoundError
 from pyarrow.dataset import Dataset
 
 from namerec_core.errors import UsageError
+from namerec_core.storage.files import absolute
+from namerec_core.storage.pins import latest_version, read_pins
+from namerec_core.storage.schemas import Row, table_names
+from namerec_core.storage.table_format import check_format, has_finished_graph
 
 _ROWS_AT_ONCE = 2048
 
 
 class Tables:
-    """The Delta tables under one folder, through delta-rs."""
+    """The Delta tables under one folder, through delta-rs, as the last command that finished left them."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = absolute(folder)
+        check_format(self.folder, must_exist=True)
+        before, state = None, self._state()
+        while state != before:  # a writer may start or finish while the tables are looked at
+            before, state = state, self._state()
+        self._versions, self.has_graph = state
+
+    @property
+    def names(self) -> list[str]:
+        """Tables of an older format lack some."""
+        return list(self._versions)
 
     def dataset(self, table: str) -> Dataset:
-        try:
-            return DeltaTable(f"{self.folder}/{table}").to_pyarrow_dataset()
-        except TableNotFoundError:
-            raise UsageError(f"{self.folder}: has no table {table}") from None
+        if table not in self._versions:
+            raise UsageError(f"{table}: no such table; there are {', '.join(self.names)}")
+        return DeltaTable(f"{self.folder}/{table}", self._versions[table]).to_pyarrow_dataset()
 
-    def rows(self, table: str, *columns: str) -> Iterator[dict[str, Any]]:
+    def rows(self, table: str, *columns: str) -> Iterator[Row]:
         for batch in self.dataset(table).to_batches(columns=list(columns) or None, batch_size=_ROWS_AT_ONCE):
             yield from batch.to_pylist()
+
+    def _state(self) -> tuple[dict[str, int], bool]:
+        pins = read_pins(self.folder)
+        versions = {name: pins.versions.get(name) for name in table_names()}
+        versions |= {name: latest_version(f"{self.folder}/{name}") for name in versions.keys() - pins.versions.keys()}
+        has_graph = pins.had_graph if "people" in pins.versions else has_finished_graph(self.folder)
+        return {name: version for name, version in versions.items() if version is not None}, has_graph

@@ -11,10 +11,10 @@ from typing import Any
 import duckdb
 
 from namerec_core.analysis.query import open_tables
+from namerec_core.analysis.tables import Tables
 from namerec_core.cli.printing import print_table
 from namerec_core.errors import UsageError
-from namerec_core.export.flat_files import write_rows
-from namerec_core.storage.schemas import table_names
+from namerec_core.export.flat_files import write_for_spreadsheet
 
 _SHOWN_ROWS, _SHOWN_CHARACTERS, _ROWS_AT_ONCE = 200, 100, 2048
 
@@ -23,8 +23,8 @@ Rows = Iterator[tuple[Any, ...]]
 
 def query(arguments: Namespace) -> None:
     printers: dict[str, Callable[[Sequence[str], Rows], None]] = {
-        "table": _print_for_reading,
-        "csv": lambda columns, rows: write_rows(sys.stdout, columns, rows, line_end="\n"),
+        "table": _print_aligned,
+        "csv": lambda columns, rows: write_for_spreadsheet(sys.stdout, columns, rows, line_end="\n"),
         "json": _print_json,
     }
     with open_tables(arguments.tables) as tables:
@@ -35,7 +35,8 @@ def query(arguments: Namespace) -> None:
             printers[arguments.format](columns, _rows(tables))
         except duckdb.Error as error:
             has_no_table = isinstance(error, duckdb.CatalogException) and "Table with name" in str(error)
-            raise UsageError(f"{error}" + f"\nThe tables are {', '.join(table_names())}" * has_no_table) from error
+            hint = f"\nThe tables are {', '.join(Tables(arguments.tables).names)}" if has_no_table else ""
+            raise UsageError(f"{error}{hint}") from error
 
 
 def report(arguments: Namespace) -> None:
@@ -53,7 +54,7 @@ def _rows(result: duckdb.DuckDBPyConnection) -> Rows:
         yield from batch
 
 
-def _print_for_reading(columns: Sequence[str], rows: Rows) -> None:
+def _print_aligned(columns: Sequence[str], rows: Rows) -> None:
     def shown(value: object) -> str:
         text = "" if value is None else str(round(value, 4) if isinstance(value, float) else value)
         return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…"

@@ -14,9 +14,9 @@ from namerec_core.names.name import Name, context
 
 def pre_label(arguments: Namespace) -> int:
     n_done = 0
-    for source, page in tagged_files(arguments):
-        files, is_new = store_new(page, arguments.out, Path(source).stem.strip("-") or "page")
-        outcome = plural(len(page.names), "name") if is_new else "is there already, and was kept"
+    for file in tagged_files(arguments):
+        files, is_new = store_new(file.page, arguments.out, Path(file.source).stem.strip("-") or "page")
+        outcome = plural(len(file.names), "name") if is_new else "is there already, and was kept"
         print(inert(f"{files.label_file}: {outcome}"))
         n_done += 1
     return int(n_done < len(arguments.files))

@@ -39,7 +39,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
         sub.add_argument("--out", dest="tables", required=True, metavar="TABLES", help="the folder of the tables")
         sub.add_argument("--list", type=Path, metavar="FILE", help="more inputs, one a line")
 
-    sub = command("stages:extract", "find the names on pages that have not been read yet", _EXTRACT)
+    sub = command("stages:extract", "find the names and citations on pages that are new or have changed", _EXTRACT)
     sub.add_argument("tables", metavar="TABLES")
 
     sub = command("stages:graph", "find owners, people, works and collaborations", _GRAPH)
@@ -66,7 +66,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("--out", required=True, type=Path, metavar="PATH", help="a file; for neo4j, a folder")
     sub.add_argument("--table", metavar="TABLE", help="for csv and parquet (default: people)")
 
-    sub = command("stages:forget", "remove pages from the tables, and keep them out of later runs")
+    sub = command("stages:forget", "erase pages from the tables and their history, and keep them out of later runs")
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("urls", nargs="*", metavar="URL")
     sub.add_argument("--list", type=Path, metavar="FILE", help="more URLs, one a line")
@@ -79,6 +79,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("files", nargs="+", metavar="FILE", help="a file, or - for standard input")
     output = sub.add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print one line of JSON a file")
+    sub.add_argument("--all", action="store_true", help="with --json, add each file's citations")
     output.add_argument("--html", type=Path, metavar="OUT", help="write the text with its names marked")
 
     _add_annotate(commands)

@@ -7,23 +7,21 @@ from namerec_core.errors import UsageError
 from namerec_core.export.flat_files import write_csv, write_neo4j, write_parquet
 from namerec_core.export.graphml import write_graphml
 from namerec_core.export.jsonld import write_jsonld
-from namerec_core.storage.files import absolute
-from namerec_core.storage.schemas import table_names
-from namerec_core.storage.table_format import check_format, check_graph
+from namerec_core.storage.table_format import no_graph_error
 
 _OF_A_TABLE = {"csv": write_csv, "parquet": write_parquet}
 _OF_THE_GRAPH = {"graphml": write_graphml, "jsonld": write_jsonld}
 
 
 def export(arguments: Namespace) -> None:
-    tables, kind, out = Tables(absolute(arguments.tables)), arguments.format, arguments.out
-    check_format(tables.folder, must_exist=True)
+    tables, kind, out = Tables(arguments.tables), arguments.format, arguments.out
     if kind not in _OF_A_TABLE:
-        check_graph(tables.folder)
+        if not tables.has_graph:
+            raise no_graph_error(tables.folder)
         if arguments.table:
             raise UsageError(f"--table: goes with csv and parquet only; {kind} holds the whole graph")
-    elif (arguments.table or "people") not in table_names():
-        raise UsageError(f"{arguments.table}: no such table; there are {', '.join(table_names())}")
+    elif (arguments.table or "people") not in tables.names:
+        raise UsageError(f"{arguments.table}: no such table; there are {', '.join(tables.names)}")
     if out.exists() and out.is_dir() != (kind == "neo4j"):
         raise UsageError(f"{out}: {kind} needs {'a folder' if kind == 'neo4j' else 'the name of a file'}")
 

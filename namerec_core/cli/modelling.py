@@ -11,9 +11,11 @@ from namerec_core.errors import UsageError
 from namerec_core.evaluation.entities import score_entities
 from namerec_core.evaluation.metrics import Tally, calibration, tally_pages
 from namerec_core.evaluation.mistakes import compare, mistakes
-from namerec_core.inference.bundles import Bundle, find_bundles
+from namerec_core.inference.bundles import AUTO, Bundle, find_bundle, find_bundles
 from namerec_core.inference.recognizer import Recognizer
-from namerec_core.inference.weights import load_lattice
+from namerec_core.inference.weights import load_model
+from namerec_core.models.architectures import Labels
+from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.entities import PERSON_TYPES
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, context
@@ -42,14 +44,14 @@ def train(arguments: Namespace) -> None:
 
 def evaluate(arguments: Namespace) -> None:
     settings = settings_from(arguments)
-    bundles, rival = _with_hops(find_bundles(settings.model), arguments.hops), arguments.against
-    rival_bundles = rival and find_bundles(rival)
+    bundles, rival = _with_hops(_to_score(settings.model), arguments.hops), arguments.against
+    rival_bundles = rival and _to_score(rival)
     if arguments.errors < 0:
         raise UsageError("--errors: must be 0 or more")
     pages = read_labelled(arguments.data)
 
     def names_by(bundles: list[Bundle]) -> list[list[Name]]:
-        recognizer = Recognizer(bundles, settings.device, **settings.reading)
+        recognizer = Recognizer(bundles, settings.device, **settings.inference_options)
         return recognizer.recognize(page.text for page in tqdm(pages, unit="page", leave=False, disable=None))
 
     label, found = bundles[0].label, names_by(bundles)
@@ -57,23 +59,28 @@ def evaluate(arguments: Namespace) -> None:
     calibrated = calibration(pages, found)
     _print_scores(tally_pages(pages, found) | {f"name, confidence >= {t}": n for t, n in calibrated.above.items()})
     print(f"\nExpected calibration error: {calibrated.error:.4f}")
-    if bundles[0].architecture == "lattice" and has_character_columns(arguments.data):
+    if bundles[0].traits.labels is Labels.CHARACTERS and has_character_columns(arguments.data):
         _print_entity_scores(bundles[0], arguments.data)
     _print_mistakes(pages, found, arguments.errors)
     if rival_bundles:
         _print_comparison(pages, (label, found), (rival_bundles[0].label, names_by(rival_bundles)))
 
 
+def _to_score(model: str) -> list[Bundle]:
+    """A user's bundle is scored alone, like the shipped model that it is compared with."""
+    return find_bundles(model) if model == AUTO else [find_bundle(model)]
+
+
 def _with_hops(bundles: list[Bundle], n_hops: int | None) -> list[Bundle]:
     if n_hops is None:
         return bundles
-    if bundles[0].architecture != "isbert" or n_hops < 0:
+    if "n_hops" not in bundles[0].settings or n_hops < 0:
         raise UsageError("--hops: takes a number from 0, and an IsBERT model")
     return [replace(bundles[0], settings=bundles[0].settings | {"n_hops": n_hops}), *bundles[1:]]
 
 
 def _print_entity_scores(bundle: Bundle, data: Path) -> None:
-    lattice = load_lattice(bundle)
+    lattice = load_model(bundle, Lattice)
     if not PERSON_TYPES.issuperset(lattice.config.entity_types):
         print("\nEntities of every type")
         _print_scores(score_entities(lattice, read_character_columns(data)))

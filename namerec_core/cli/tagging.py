@@ -4,35 +4,51 @@ from argparse import Namespace
 from collections.abc import Iterator
 from itertools import tee
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from tqdm import tqdm
 
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import NAME_COLUMNS, plural, print_table
 from namerec_core.crawl.readers import read_page_file
+from namerec_core.document.document import Document
 from namerec_core.document.limits import Limits, UnreadableError
 from namerec_core.document.parsing import parse_page
-from namerec_core.document.urls import printable
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.inference.bundles import find_bundles
 from namerec_core.names.labelling import LabelledText
-from namerec_core.names.name import context
-from namerec_core.storage.files import absolute, is_remote, open_file, stat
+from namerec_core.names.name import Name, context
+from namerec_core.storage.files import absolute, is_remote, open_file, printable, stat
+from namerec_core.storage.schemas import Row
+
+
+class TaggedFile(NamedTuple):
+    source: str
+    document: Document
+    names: list[Name]
+
+    @property
+    def page(self) -> LabelledText:
+        return LabelledText(self.document.text, self.names)
 
 
 def tag(arguments: Namespace) -> int:
+    if arguments.all and not arguments.json:
+        raise UsageError("--all: goes with --json")
     if arguments.html:
         n_tagged = _write_html(arguments)
     else:
         n_tagged = 0
-        for source, page in tagged_files(arguments):
-            (_print_json if arguments.json else _print_names)(source, page)
+        for file in tagged_files(arguments):
+            if arguments.json:
+                _print_json(file, with_facts=arguments.all)
+            else:
+                _print_names(file.source, file.page)
             n_tagged += 1
     return int(n_tagged < len(arguments.files))
 
 
-def tagged_files(arguments: Namespace) -> Iterator[tuple[str, LabelledText]]:
+def tagged_files(arguments: Namespace) -> Iterator[TaggedFile]:
     """A file that cannot be read is reported, and the others are still tagged."""
     settings = settings_from(arguments)
     bundles = find_bundles(settings.model)
@@ -45,23 +61,24 @@ def tagged_files(arguments: Namespace) -> Iterator[tuple[str, LabelledText]]:
 
     from namerec_core.inference.recognizer import Recognizer
 
-    recognizer = Recognizer(bundles, settings.device, **settings.reading)
-    pages, for_model = tee(_texts(arguments.files, settings.limits))
-    for (source, text), reading in zip(pages, recognizer.read(text for _, text in for_model), strict=True):
+    recognizer = Recognizer(bundles, settings.device, **settings.inference_options)
+    files, for_texts, for_titles = tee(_documents(arguments.files, settings.limits), 3)
+    found = recognizer.attempt((one.text for _, one in for_texts), (one.title or "" for _, one in for_titles))
+    for (source, document), recognition in zip(files, found, strict=True):
         try:
-            names = reading.names_or_raise(source)
+            names = recognition.names_or_raise(source)
         except NamerecError as error:
             print(f"namerec: {error}", file=sys.stderr)
         else:
-            yield printable(source), LabelledText(text, names)
+            yield TaggedFile(printable(source), document, names)
 
 
-def _texts(sources: list[str], limits: Limits) -> Iterator[tuple[str, str]]:
+def _documents(sources: list[str], limits: Limits) -> Iterator[tuple[str, Document]]:
     # On a terminal, the names themselves show the progress.
     for source in tqdm(sources, unit="file", delay=2, leave=False, disable=sys.stdout.isatty() or None):
         try:
             with _open(source) as file:
-                yield source, parse_page(*read_page_file(source, file, limits), limits).text
+                yield source, parse_page(*read_page_file(source, file, limits), limits)[0]
         except UnreadableError as error:
             print(f"namerec: {source}: {error.detail}", file=sys.stderr)
         except OSError as error:
@@ -80,16 +97,26 @@ def _write_html(arguments: Namespace) -> int:
     out: Path = arguments.html
     if out.resolve() in (Path(source).resolve() for source in arguments.files):
         raise UsageError(f"{out}: is an input, and --html would overwrite it")
-    if pages := list(tagged_files(arguments)):
+    if pages := [(file.source, file.page) for file in tagged_files(arguments)]:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(marked_document(pages), "utf-8", "replace")
         print(f"tag: wrote {out}, with {plural(sum(len(page.names) for _, page in pages), 'name')}")
     return len(pages)
 
 
-def _print_json(source: str, page: LabelledText) -> None:
-    rows = [name.as_dict() | {"context": context(page.text, name)} for name in page.names]
-    print(json.dumps({"source": source, "names": rows}, ensure_ascii=False))
+def _print_json(file: TaggedFile, *, with_facts: bool) -> None:
+    names = [name.as_dict() | {"context": context(file.document.text, name)} for name in file.names]
+    line = {"source": file.source, "names": names} | (_facts(file) if with_facts else {})
+    print(json.dumps(line, ensure_ascii=False))
+
+
+def _facts(file: TaggedFile) -> dict[str, list[Row]]:
+    from namerec_core.facts.citations import find_citations  # its patterns take a while to compile
+    from namerec_core.facts.page import Mention, NamedPage
+    from namerec_core.facts.rows import citation_row
+
+    page = NamedPage(file.source, file.document, [Mention.of(name, str(name.start_char)) for name in file.names])
+    return {"citations": [citation_row(citation, lambda mention: mention.text) for citation in find_citations(page)]}
 
 
 def _print_names(source: str, page: LabelledText) -> None:

@@ -1,126 +1,127 @@
-"""WARC, WET and ARC files -> records.
+"""WARC, WET, ARC and WACZ files -> records."""
 
-warcio parses the headers. The framing is ours, because warcio cannot start in the middle of a file,
-does not notice a cut, and loses everything after a damaged record.
-"""
-
-import io
-import logging
+import base64
+import hashlib
+import shutil
+import tempfile
+import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import BinaryIO
-
-from warcio.bufferedreaders import ChunkedDataReader
-from warcio.exceptions import ArchiveLoadFailed
-from warcio.recordloader import ArcWarcRecordLoader
-from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from lzma import LZMAError
+from typing import BinaryIO, cast
 
 from namerec_core.crawl import formats
-from namerec_core.crawl.archive_stream import ArchiveStream, DamagedError
-from namerec_core.crawl.records import Fetch, Record, Rejected, Skipped, by_status, rejected
-from namerec_core.crawl.times import parse_time
-from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.crawl.compression import DAMAGE
+from namerec_core.crawl.envelopes import MAX_HEADER_BYTES, Envelope, envelopes
+from namerec_core.crawl.records import Fetch, Gone, Record, Rejected, Revisit, Skipped, by_status, rejected
+from namerec_core.crawl.responses import Response, decoded_body, parse_response, without_headers
+from namerec_core.crawl.times import fetch_time
+from namerec_core.document.limits import Limits, UnreadableError, too_large
+from namerec_core.document.urls import address_of
+from namerec_core.storage.ids import digest
 
-_MAX_HEADER_BYTES = 1 << 17
-_CODECS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
-
-logging.getLogger("warcio.recordloader").setLevel(logging.ERROR)
-
-
-@dataclass(frozen=True)
-class _Envelope:
-    kind: str
-    url: str
-    date: str
-    content_type: str | None
-    block: bytes
-    is_whole: bool
-    """False if the block was too large to keep."""
+_NOT_MODIFIED = 304
+_OTHER_RECORDS = ("request", "metadata", "warcinfo", "continuation")
+_ZIP_DAMAGE = (*DAMAGE, zipfile.BadZipFile, LZMAError, NotImplementedError, RuntimeError, ValueError, OverflowError)
 
 
-def read_archive(file: BinaryIO, start: int, end: int, limits: Limits) -> Iterator[Record]:
-    """The records that begin between `start` and `end`, and a reject for each damaged stretch after one."""
-    stream = ArchiveStream(file)
-    offset = stream.find_record(start, end) if start else 0
-    if start and offset == end:
-        return
-    stream.seek(offset)
-    while True:
-        if (position := stream.offset) is not None:
-            offset = position
-            if offset >= stream.size or (offset >= end and stream.find_record(offset, offset + 1) == offset):
-                return
-        try:
-            envelope = _next_envelope(stream, limits)
-        except DamagedError as error:
-            detail = f"{error} in the record at byte {offset}; the complete records were kept"
-            yield Rejected("damaged_archive", detail, offset=offset)
-            if not stream.skip_to_record_in_member():
-                stream.seek(stream.find_record(offset + 1, stream.size))
+def read_archive(file: BinaryIO, start: int, end: int, file_time: datetime, limits: Limits) -> Iterator[Record]:
+    for envelope in envelopes(file, start, end, limits.max_page_bytes + MAX_HEADER_BYTES):
+        if isinstance(envelope, Rejected):
+            yield envelope
             continue
+        url = envelope.headers["WARC-Target-URI"] or ""
         try:
-            yield _interpret(envelope, offset, limits)
+            yield _record(envelope, url, file_time, limits)
         except UnreadableError as error:
-            yield rejected(error, envelope.url, offset, envelope.block)
+            yield rejected(error, url, envelope.offset, envelope.block)
 
 
-def _next_envelope(stream: ArchiveStream, limits: Limits) -> _Envelope:
-    header = line = stream.readline()
-    while header.startswith(b"WARC/") and line.strip():  # an ARC header is one line
-        header += (line := stream.readline())
-        if len(header) > _MAX_HEADER_BYTES:
-            raise DamagedError
+def read_wacz(file: BinaryIO, start: int, end: int, file_time: datetime, limits: Limits) -> Iterator[Record]:
+    """A zip file of archives. Its indexes and lists are no records. A record's offset is that of its archive."""
     try:
-        record = ArcWarcRecordLoader().parse_record_stream(io.BytesIO(header), no_record_parse=True)
-        length = int(record.rec_headers["Content-Length"])
-    except (ArchiveLoadFailed, EOFError, TypeError, ValueError, IndexError) as error:
-        raise DamagedError from error
-    if length < 0:
-        raise DamagedError
-    block = stream.read(min(length, limits.max_page_bytes + _MAX_HEADER_BYTES))
-    stream.skip(length - len(block))
-    # Writers disagree on the length of an ARC file's own description.
-    if not stream.skip_line_ends() and not header.startswith(b"filedesc:"):
-        raise DamagedError
-    url, date = (record.rec_headers[name] or "" for name in ("WARC-Target-URI", "WARC-Date"))
-    return _Envelope(record.rec_type, url, date, record.content_type, block, len(block) == length)
+        package = zipfile.ZipFile(file)
+        members = [member for member in package.infolist() if formats.format_by_name(member.filename) == "archive"]
+    except _ZIP_DAMAGE as error:
+        members, problem = [], f"no zip file: {error}"
+    else:
+        problem = "it holds no WARC file"
+    if not members and start == 0:
+        yield Rejected("damaged_archive", problem, offset=None)
+    for member in members:
+        if start <= (offset := max(0, member.header_offset)) < end:
+            with tempfile.TemporaryFile() as copy:  # going back in a member would inflate it again from its start
+                try:
+                    if member.header_offset < 0:
+                        raise zipfile.BadZipFile("its start is missing")
+                    shutil.copyfileobj(package.open(member), copy)
+                except _ZIP_DAMAGE as error:
+                    yield Rejected("damaged_archive", f"{member.filename}: {error}", offset=offset)
+                for record in read_archive(cast(BinaryIO, copy), 0, copy.tell(), file_time, limits):
+                    yield replace(record, offset=offset)
 
 
-def _interpret(envelope: _Envelope, offset: int, limits: Limits) -> Record:
-    url = envelope.url
-    is_web = url.lower().startswith(("http:", "https:"))
-    if envelope.kind not in ("response", "resource", "conversion") or not is_web or url.endswith("/robots.txt"):
-        return Skipped()
-    fetched_at = parse_time(envelope.date)
-    headers, body, declared = StatusAndHeaders("200", []), envelope.block, envelope.content_type
-    if envelope.kind == "response":
-        headers, body = _http_response(envelope.block)
-        declared = headers["Content-Type"]
-    if no_page := by_status(int(headers.get_statuscode()), url, fetched_at):
+def _record(envelope: Envelope, url: str, file_time: datetime, limits: Limits) -> Record:
+    kind, headers, offset = envelope.kind, envelope.headers, envelope.offset
+    if kind not in ("response", "resource", "conversion", "revisit") or not url.lower().startswith(("http:", "https:")):
+        name = f"{kind} record" if kind in _OTHER_RECORDS else "other record"
+        return Skipped(name, url or None, headers["Content-Type"], offset)
+    fetched_at = fetch_time(headers["WARC-Date"], file_time)
+    if kind in ("response", "revisit"):
+        response = parse_response(envelope.block)
+    else:
+        response = without_headers(envelope.block, headers["Content-Type"])
+    declared = response.headers["Content-Type"]
+    no_page = Skipped(formats.skipped_kind(url, declared), url, declared, offset)
+    if url.endswith("/robots.txt"):
         return no_page
-    content_type = formats.page_type(declared, body)
-    if content_type is None:
-        return Skipped()
-    if not envelope.is_whole:
-        raise UnreadableError("too_large", f"more than {limits.max_page_bytes:,} bytes; raise max_page_bytes")
-    return Fetch(url, fetched_at, _decoded(body, headers, limits), content_type, offset)
+
+    status = 200 if (kind, response.status) == ("revisit", _NOT_MODIFIED) else response.status
+    match by_status(status, url, fetched_at, offset):
+        case Gone() as gone:
+            return replace(gone, known_as=_names(envelope, url, fetched_at, response))
+        case Skipped() as skipped:
+            return replace(skipped, content_type=declared)
+    if not formats.may_be_page(declared):
+        return no_page
+    if kind == "revisit":
+        is_page = formats.page_type(declared, b"") is not None
+        return Revisit(url, fetched_at, _references(envelope, url, response, file_time), is_page, offset)
+
+    body, is_truncated = decoded_body(response, limits.max_page_bytes)
+    if (content_type := formats.page_type(declared, body)) is None:
+        return no_page
+    if envelope.is_too_large:
+        raise too_large(limits)
+    is_truncated |= bool(headers["WARC-Truncated"] or headers["WARC-Segment-Number"])
+    known_as = () if kind == "conversion" else _names(envelope, url, fetched_at, response)
+    return Fetch(url, fetched_at, body, content_type, offset, is_truncated, known_as)
 
 
-def _http_response(block: bytes) -> tuple[StatusAndHeaders, bytes]:
-    if not block.startswith(b"HTTP/"):  # HTTP/0.9 has neither a status nor headers
-        return StatusAndHeaders("200", []), block
-    head = io.BytesIO(block[:_MAX_HEADER_BYTES])
-    headers = StatusAndHeadersParser([], verify=False).parse(head)
-    if not (headers.get_statuscode().isdecimal() and len(headers.get_statuscode()) == 3):
-        raise UnreadableError("bad_record", f"the HTTP status line is {headers.statusline[:80]!r}")
-    return headers, block[head.tell() :]
+def _names(envelope: Envelope, url: str, fetched_at: datetime, response: Response) -> tuple[str, ...]:
+    """All the ways in which a revisit may refer to this record."""
+    address, payload = address_of(url), envelope.headers["WARC-Payload-Digest"]
+    payload = (payload or f"sha1:{base64.b32encode(hashlib.sha1(response.raw_body).digest()).decode()}").lower()
+    return _hashed(
+        envelope.headers["WARC-Record-ID"], f"{address} {fetched_at}", f"{address} {payload}", payload, str(address)
+    )
 
 
-def _decoded(body: bytes, headers: StatusAndHeaders, limits: Limits) -> bytes:
-    if "chunked" in (headers["Transfer-Encoding"] or "").lower():
-        body = ChunkedDataReader(io.BytesIO(body)).read()
-    codec = _CODECS.get((headers["Content-Encoding"] or "").strip().lower())
-    # Some crawlers store the inflated body under the server's headers.
-    if codec is None or formats.format_by_content(body) == "text/html":
-        return body
-    return formats.inflate(body, codec, limits.max_page_bytes + 1)
+def _references(envelope: Envelope, url: str, response: Response, file_time: datetime) -> tuple[str, ...]:
+    headers = envelope.headers
+    address = address_of((headers["WARC-Refers-To-Target-URI"] or url).strip("<>"))
+    names = [headers["WARC-Refers-To"]]
+    if date := headers["WARC-Refers-To-Date"]:
+        with suppress(UnreadableError):
+            names.append(f"{address} {fetch_time(date, file_time)}")
+    if payload := (headers["WARC-Payload-Digest"] or "").lower():
+        names += [f"{address} {payload}", payload]
+    if response.status == _NOT_MODIFIED or not any(names):  # it repeats whatever that address last gave
+        names.append(str(address))
+    return _hashed(*names)
+
+
+def _hashed(*names: str | None) -> tuple[str, ...]:
+    return tuple(digest(name)[:20] for name in names if name)

@@ -1,25 +1,38 @@
 """What a file or a body is, by its name, its declared type or its first bytes."""
 
+import mimetypes
 import re
-import zlib
 from typing import Literal
 
 from w3lib.encoding import html_to_unicode
 
-from namerec_core.document.limits import UnreadableError
+from namerec_core.crawl.compression import ZSTD_DICTIONARY_MAGIC
 
-Format = Literal["text/html", "text/plain", "archive", "parquet", "json lines"]
+Format = Literal["text/html", "text/plain", "archive", "wacz", "parquet", "json lines"]
 
-GZIP_MAGIC = b"\x1f\x8b\x08"
-GZIP_WINDOW = 16 + zlib.MAX_WBITS
 HEAD_BYTES = 2048
+PACKED = "packed file"
 
 _BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys(("html", "htm", "xhtml", "shtml"), "text/html"),
     **dict.fromkeys(("txt", "text"), "text/plain"),
     **dict.fromkeys(("warc", "arc", "wet", "wat"), "archive"),
     **dict.fromkeys(("jsonl", "ndjson"), "json lines"),
+    "wacz": "wacz",
     "parquet": "parquet",
+}
+_WRAPPING = re.compile(r"(?:\.gz|\.zstd?)?(?:\.open)?$")
+_PACKED = re.compile(r"\.(?:tar|tgz|zip|7z|rar|xz|bz2|lz4|lzma|br|snappy|har|mht|mhtml|avro|orc)$")
+_KINDS = {
+    "pdf": "PDF",
+    "^image/": "image",
+    "^audio/|^video/": "recording",
+    "font": "font",
+    "css": "style sheet",
+    "script$": "script",
+    "json": "JSON file",
+    "msword|ms-excel|ms-powerpoint|officedocument|opendocument|rtf": "office document",
+    "xml": "XML file",
 }
 _NO_PAGE = re.compile(
     r"(?:^|/)(?:robots\.txt|cookies\.txt|hts-log\.txt|\._[^/]*)$"
@@ -31,30 +44,45 @@ _HTML_START = re.compile(
     r"|section|main|article|header|nav|pre|frameset)[\s>/])",
     re.IGNORECASE | re.DOTALL,
 )
-_JSON_WITH_URL = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{[^\n]*"(?:url|uri)"\s*:', re.IGNORECASE)
 
 
 def is_never_a_page(name: str) -> bool:
-    return _NO_PAGE.search(name.lower().removesuffix(".gz")) is not None
+    return _NO_PAGE.search(_unwrapped(name)) is not None
 
 
 def format_by_name(name: str) -> Format | None:
-    return _BY_SUFFIX.get(name.lower().removesuffix(".open").removesuffix(".gz").rpartition(".")[2])
+    return _BY_SUFFIX.get(_unwrapped(name).rpartition(".")[2])
 
 
 def format_by_content(head: bytes) -> Format | None:
-    if head.startswith((b"WARC/", b"filedesc://")):
+    """JSON Lines are not known by their first bytes: see `rows.holds_rows`."""
+    if head.startswith((b"WARC/", b"filedesc://", ZSTD_DICTIONARY_MAGIC)):
         return "archive"
     if head.startswith(b"PAR1"):
         return "parquet"
-    if _JSON_WITH_URL.match(head):
-        return "json lines"
-    return "text/html" if _HTML_START.match(html_to_unicode(None, head[:HEAD_BYTES])[1]) else None
+    return "text/html" if _HTML_START.match(html_to_unicode("charset=utf-8", head[:HEAD_BYTES])[1]) else None
 
 
-def is_splittable(name: str) -> bool:
-    kind = format_by_name(name)
-    return kind in ("archive", "parquet") or (kind == "json lines" and not name.lower().endswith(".gz"))
+def holds_many_pages(name: str) -> bool:
+    """By its name, even if it is packed in a way that cannot be read."""
+    kind = format_by_name(_PACKED.sub("", _unwrapped(name)))
+    return kind is not None and not kind.startswith("text/")
+
+
+def type_of_file(name: str, head: bytes = b"") -> str | None:
+    return "application/pdf" if head.startswith(b"%PDF-") else mimetypes.guess_type(f"/{name.rpartition('/')[2]}")[0]
+
+
+def skipped_kind(name: str, content_type: str | None) -> str:
+    """What a summary calls a file that is no page."""
+    if _PACKED.search(_unwrapped(name)):
+        return PACKED
+    media_type = (content_type or "").lower().partition(";")[0].strip()
+    return next((kind for pattern, kind in _KINDS.items() if re.search(pattern, media_type)), "other file")
+
+
+def may_be_page(declared: str | None) -> bool:
+    return page_type(declared, b"<html>") is not None
 
 
 def page_type(declared: str | None, head: bytes) -> str | None:
@@ -68,20 +96,5 @@ def page_type(declared: str | None, head: bytes) -> str | None:
     return None
 
 
-def inflate(data: bytes, codec: str, n_bytes: int) -> bytes:
-    """At most `n_bytes`, however much the data would inflate to."""
-    import pyarrow as pa
-
-    try:
-        inflated: bytes = pa.CompressedInputStream(pa.BufferReader(data), codec).read(n_bytes)
-    except (OSError, pa.ArrowException) as error:
-        raise UnreadableError("bad_compression", f"the {codec} data is damaged: {error}") from error
-    return inflated
-
-
-def inflate_start(data: bytes) -> bytes:
-    """The first bytes of gzip data that may be cut off; none if it is not gzip data."""
-    try:
-        return zlib.decompressobj(GZIP_WINDOW).decompress(data, HEAD_BYTES)
-    except zlib.error:
-        return b""
+def _unwrapped(name: str) -> str:
+    return _WRAPPING.sub("", name.lower(), 1)

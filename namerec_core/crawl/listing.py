@@ -1,4 +1,4 @@
-"""The inputs that a user names -> the files in them -> pieces of work of bounded size."""
+"""The inputs that a user names -> the files in them."""
 
 import posixpath
 import re
@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from namerec_core.crawl.formats import is_splittable
-from namerec_core.document.urls import file_url
 from namerec_core.errors import UsageError
-from namerec_core.storage.files import Entry, absolute, children, is_remote, stat
+from namerec_core.storage.files import FAULTS_OF_ONE_FILE, Entry, absolute, children, is_remote, stat
 
 _WILDCARD = re.compile(r"[*?[]")
 # What crawlers and other tools leave beside the pages.
@@ -28,17 +26,6 @@ class Branch:
     """What a path below `glob_root` must match, one item a level."""
 
 
-@dataclass(frozen=True)
-class Split:
-    """The records that start in one range of a file's bytes."""
-
-    file: Entry
-    url: str
-    """If the file is a page."""
-    start: int
-    end: int
-
-
 def resolve_inputs(inputs: Sequence[str]) -> list[Branch]:
     branches = list(map(_resolve, inputs))
     # Inputs of one disk or bucket are told apart by their paths below a common parent.
@@ -51,7 +38,7 @@ def resolve_inputs(inputs: Sequence[str]) -> list[Branch]:
 
 
 def descend(branch: Branch, *, exclude: str) -> Iterator[Branch]:
-    """One level down. A file stays as it is, and so does a folder that cannot be listed."""
+    """One level down. A file stays as it is; a folder that cannot be listed becomes a file with a `problem`."""
     if not branch.entry.is_folder:
         yield branch
         return
@@ -61,21 +48,19 @@ def descend(branch: Branch, *, exclude: str) -> Iterator[Branch]:
             is_wanted = child.location != exclude and parts[-1] not in _HOUSEKEEPING
             if is_wanted and _matches(branch.glob, parts, is_folder=child.is_folder):
                 yield replace(branch, entry=child)
-    except PermissionError:  # reading it as a file gives the reject
-        yield Branch(replace(branch.entry, is_folder=False), branch.root)
+    except OSError as error:
+        if error.errno not in FAULTS_OF_ONE_FILE:
+            raise
+        yield Branch(replace(branch.entry, is_folder=False, problem=error.strerror or str(error)), branch.root)
 
 
-def walk(branch: Branch, *, exclude: str, base_url: str | None, split_bytes: int) -> Iterator[Split]:
-    file = branch.entry
-    if file.is_folder:
+def walk(branch: Branch, *, exclude: str) -> Iterator[Branch]:
+    """The files."""
+    if branch.entry.is_folder:
         for child in descend(branch, exclude=exclude):
-            yield from walk(child, exclude=exclude, base_url=base_url, split_bytes=split_bytes)
-        return
-    url = file_url(posixpath.basename(branch.root), file.location[len(branch.root) + 1 :].split("/"), base_url)
-    size = max(1, file.size)
-    step = split_bytes if is_splittable(file.location) else size
-    for start in range(0, size, step):
-        yield Split(file, url, start, min(start + step, size))
+            yield from walk(child, exclude=exclude)
+    else:
+        yield branch
 
 
 def _resolve(given: str) -> Branch:

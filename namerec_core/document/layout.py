@@ -1,11 +1,14 @@
-"""An HTML tree -> the text that a browser shows with scripts off, laid out like `innerText`."""
+"""An HTML tree -> the text that a browser shows with scripts off, laid out like `innerText`, with its spans."""
 
 import re
-from itertools import accumulate
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from namerec_core.document.document import Block, Link
 from namerec_core.document.styles import Style, declarations, sheet_styles
 
 _DISPLAY = {
@@ -27,6 +30,22 @@ _NEVER_SHOWN = frozenset(
 )
 _PREFORMATTED = frozenset(("pre", "xmp", "listing", "plaintext"))
 _BLOCKS = frozenset(("block", "flex", "grid", "table", "table-row", "table-caption", "list-item", "flow-root"))
+_BLOCK_KINDS = {
+    **{f"h{rank}": "heading" for rank in range(1, 7)},
+    **dict.fromkeys(("td", "th"), "cell"),
+    **dict.fromkeys(("caption", "figcaption"), "caption"),
+    **dict.fromkeys(("ul", "ol", "dl"), "list"),
+    **dict.fromkeys(_PREFORMATTED, "preformatted"),
+    "p": "paragraph",
+    "li": "item",
+    "dt": "term",
+    "dd": "definition",
+    "tr": "row",
+    "blockquote": "quotation",
+    "nav": "navigation",
+    **{tag: tag for tag in ("table", "header", "footer", "aside", "address")},
+}
+_LONGEST_TARGET = 2_000
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _WORD_START = re.compile(r"(?<![\w'\u2019])\w")
 
@@ -39,13 +58,26 @@ class _Inherited(NamedTuple):
     """The children of a flex or grid container are blocks."""
 
 
+@dataclass(slots=True)
+class _Span:
+    """A block or a link. It starts with its first character that is no space, and ends with its last."""
+
+    kind: str
+    level: int = 0
+    target: str = ""
+    start: int | None = None
+    end: int = 0
+
+
 class _Layout:
     """Collects text, holding back spaces and line breaks until something follows them."""
 
     def __init__(self) -> None:
         self.parts: list[str] = []
-        self.link_ends: list[tuple[int, str]] = []
-        """For each link, how many parts there were at its end, and its target."""
+        self.spans: list[_Span] = []
+        self._unstarted: list[_Span] = []
+        self._depths: Counter[str] = Counter()
+        self._length = self._content_end = 0
         self._breaks = 0
         self._space = False
         self._at_mark = False
@@ -69,12 +101,17 @@ class _Layout:
         if self.parts:
             last = self.parts[-1][-1]
             if self._breaks:
-                self.parts.append("\n" * self._breaks)
+                self._append("\n" * self._breaks)
             elif self._space and last not in "\n\t" and text[0] not in "\n\t":
-                self.parts.append(" ")
+                self._append(" ")
             elif self._at_mark and last.isalpha() and text[0].isalpha():
-                self.parts.append(" ")  # a browser glues these, but a footnote's letter is no part of a name
-        self.parts.append(text)
+                self._append(" ")  # a browser glues these, but a footnote's letter is no part of a name
+        if n_content := len(text.rstrip()):
+            start = self._length + len(text) - len(text.lstrip())
+            while self._unstarted:
+                self._unstarted.pop().start = start
+            self._content_end = self._length + n_content
+        self._append(text)
         self._breaks, self._space, self._at_mark = 0, False, False
 
     def edge(self, kind: str) -> None:
@@ -86,6 +123,23 @@ class _Layout:
         else:
             self._breaks = max(self._breaks, 2 if kind == "paragraph" else 1)
 
+    def open(self, span: _Span) -> _Span:
+        self._depths[span.kind] += 1
+        span.level = span.level or self._depths[span.kind]
+        self.spans.append(span)
+        self._unstarted.append(span)
+        return span
+
+    def close(self, span: _Span) -> None:
+        self._depths[span.kind] -= 1
+        span.end = self._content_end
+        if span.start is None:
+            self._unstarted.pop()
+
+    def _append(self, text: str) -> None:
+        self.parts.append(text)
+        self._length += len(text)
+
     def _transformed(self, text: str, style: _Inherited) -> str:
         if style.transform == "capitalize":
             in_word = bool(self.parts) and self.parts[-1][-1].isalnum() and not (self._space or self._breaks)
@@ -95,28 +149,22 @@ class _Layout:
         )
 
 
-class _LinkEnd(str):
-    """A link's target, on the stack until the link's content is laid out."""
-
-
-def visible_text(tree: LexborHTMLParser, n_tags: int) -> str:
-    return "".join(_lay_out(tree, n_tags).parts)
-
-
-def visible_links(tree: LexborHTMLParser, n_tags: int) -> list[tuple[int, str]]:
-    """Where each link ends in the visible text, and its target."""
+def lay_out(tree: LexborHTMLParser, n_tags: int) -> tuple[str, list[Block], list[Link]]:
     layout = _lay_out(tree, n_tags)
-    offsets = [0, *accumulate(map(len, layout.parts))]
-    return [(offsets[n_parts], target) for n_parts, target in layout.link_ends]
+    links = [Link(x.end if x.start is None else x.start, x.end, x.target) for x in layout.spans if x.kind == "link"]
+    blocks = [Block(x.start, x.end, x.kind, x.level) for x in layout.spans if x.start is not None and x.kind != "link"]
+    # Pages wrap their content in many divisions, which say nothing that the innermost block does not.
+    wrappers = {outer for outer, inner in pairwise(blocks) if outer.kind == "division" and outer[:2] == inner[:2]}
+    return "".join(layout.parts), [block for block in blocks if block not in wrappers], links
 
 
 def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
     layout, styles = _Layout(), sheet_styles(tree, n_tags)
-    todo: list[tuple[LexborNode, _Inherited] | str] = [(tree.body, _Inherited())] if tree.body else []
+    todo: list[tuple[LexborNode, _Inherited] | _Span | str] = [(tree.body, _Inherited())] if tree.body else []
     while todo:
         item = todo.pop()
-        if isinstance(item, _LinkEnd):
-            layout.link_ends.append((len(layout.parts), str(item)))
+        if isinstance(item, _Span):
+            layout.close(item)
             continue
         if isinstance(item, str):
             layout.edge(item)
@@ -138,8 +186,10 @@ def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
         # Some pages hide all of themselves until a script has run.
         if display == "none" and tag != "body":
             continue
-        if tag == "a" and (target := attributes.get("href")):
-            todo.append(_LinkEnd(target))
+        if tag == "a" and 0 < len(target := (attributes.get("href") or "").strip()) <= _LONGEST_TARGET:
+            todo.append(layout.open(_Span("link", target=target)))
+        if kind := _BLOCK_KINDS.get(tag, "division" if display in _BLOCKS and tag != "body" else None):
+            todo.append(layout.open(_Span(kind, int(tag[1]) if kind == "heading" else 0)))
         if tag == "br":
             layout.literal("\n")
         elif display == "table-cell":

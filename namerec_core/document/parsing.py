@@ -1,49 +1,49 @@
-"""A page's bytes -> its HTML, title and visible text."""
+"""A page's bytes -> its Document. Nothing else parses HTML."""
 
 import re
-import sys
-from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 
-from namerec_core.document.layout import visible_links, visible_text
-from namerec_core.document.limits import Limits, UnreadableError
+from namerec_core.document.decoding import decode
+from namerec_core.document.document import Block, Document
+from namerec_core.document.language import language_of
+from namerec_core.document.layout import lay_out
+from namerec_core.document.limits import Limits, UnreadableError, too_large
 from namerec_core.document.markup_limits import check_markup
-
-READER_VERSION = 1
-"""Raise this when the same file would give other pages or other text: inputs are then read again."""
 
 _DOCUMENT_MAGIC = (b"%PDF-", b"%!PS", b"{\\rtf")
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LINE_END = re.compile("\r\n?")
-_NO_LIMITS = Limits(sys.maxsize, sys.maxsize, sys.maxsize)
+_PARAGRAPH = re.compile(r"\S++(?:[^\S\n]*+\n?[^\S\n]*+\S++)*+")
 
 
-@dataclass(frozen=True)
-class Page:
-    html: str | None
-    title: str | None
-    text: str
-
-
-def parse_page(body: bytes, content_type: str, limits: Limits) -> Page:
+def parse_page(body: bytes, content_type: str, limits: Limits) -> tuple[Document, str | None]:
+    """The document, and the HTML that it came from unless the page is plain text."""
     if len(body) > limits.max_page_bytes:
-        raise UnreadableError("too_large", f"more than {limits.max_page_bytes:,} bytes; raise max_page_bytes")
+        raise too_large(limits)
     if not body:
         raise UnreadableError("empty", "the page has no content")
-    content = html_to_unicode(content_type, body)[1]
+    content = decode(body, content_type)
     head = content[:1024]
     if body.startswith(_DOCUMENT_MAGIC) or len(_CONTROL_CHARACTER.findall(head)) > 1 + len(head) // 50:
         raise UnreadableError("not_text", "binary data, such as a PDF, an image, or UTF-16 without a byte order mark")
-    if not content_type.startswith("text/html"):
-        return Page(None, None, _LINE_END.sub("\n", content))
-    n_tags = check_markup(content, limits)
-    tree = LexborHTMLParser(content)
-    title = tree.css_first("title:not(svg title)")
-    return Page(content, " ".join(title.text().split()) or None if title else None, visible_text(tree, n_tags))
+    if content_type.startswith("text/html"):
+        return parse_html(content, limits), content
+    return parse_text(content, limits), None
 
 
-def links_of(html: str) -> list[tuple[int, str]]:
-    """Where each link of an ingested page ends in its text, and its target."""
-    return visible_links(LexborHTMLParser(html), check_markup(html, _NO_LIMITS))
+def parse_html(html: str, limits: Limits) -> Document:
+    n_tags = check_markup(html, limits)
+    tree = LexborHTMLParser(html)
+    element = tree.css_first("title:not(svg title)")
+    title = " ".join(element.text().split()) if element else None
+    text, blocks, links = lay_out(tree, n_tags)
+    return Document(text, title or None, blocks, links, language_of(text))
+
+
+def parse_text(content: str, limits: Limits) -> Document:
+    """Empty lines part its paragraphs. It gets no more blocks than HTML could have."""
+    text = _LINE_END.sub("\n", content)
+    paragraphs = islice(_PARAGRAPH.finditer(text), limits.max_tags)
+    return Document(text, None, [Block(*found.span(), "paragraph", 1) for found in paragraphs], [], language_of(text))

@@ -52,30 +52,32 @@ def write_parquet(tables: Tables, table: str, path: Path) -> None:
 
 def write_csv(tables: Tables, table: str, path: Path) -> None:
     # Without the byte order mark, Excel misreads accents.
-    _write(path, tables.dataset(table).schema.names, (row.values() for row in tables.rows(table)), "utf-8-sig")
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        write_for_spreadsheet(file, tables.dataset(table).schema.names, (row.values() for row in tables.rows(table)))
 
 
 def write_neo4j(tables: Tables, folder: Path) -> None:
     for table, headings in _NEO4J_FILES.items():
         heading, kind = _NEO4J_KINDS[table]
-        rows = ([*row.values(), kind] for row in tables.rows(table, *headings))
-        _write(folder / f"{table}.csv", [*headings.values(), heading], rows, "utf-8")
+        with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow([*headings.values(), heading])
+            writer.writerows([*map(_cell, row.values()), kind] for row in tables.rows(table, *headings))
 
 
-def _write(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], encoding: str) -> None:
-    with path.open("w", encoding=encoding, newline="") as file:
-        write_rows(file, header, rows)
-
-
-def write_rows(file: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]], line_end: str = "\r\n") -> None:
+def write_for_spreadsheet(
+    file: TextIO, header: Iterable[str], rows: Iterable[Iterable[object]], line_end: str = "\r\n"
+) -> None:
     writer = csv.writer(file, lineterminator=line_end)
     writer.writerow(header)
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerows(map(_inert_cell, row) for row in rows)
+
+
+def _inert_cell(value: object) -> object:
+    return "'" * value.lstrip(" \n").startswith(_STARTS_A_FORMULA) + value if isinstance(value, str) else _cell(value)
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return "'" * value.lstrip(" \n").startswith(_STARTS_A_FORMULA) + value
     if isinstance(value, datetime):
         return value.isoformat()
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict | bool) else value

@@ -10,14 +10,13 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from namerec_core.facts.bylines import Byline, find_bylines
-from namerec_core.facts.page import Mention, ReadPage
+from namerec_core.facts.identifiers import DOI, arxiv_id_in, doi_in, doi_of_link
+from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.facts.sections import read_lines
 from namerec_core.facts.titles import YEAR, Title, cut_title, has_details, is_prose, is_source
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#&,]{1,200}")
 _YEAR = re.compile(rf"(?<![\w/:-])(?<!\d[.\u2013])({YEAR})(?![\d/]|\.\d{{3}}|[-\u2013]+\d{{3,}})")
 _CONSORTIUM = re.compile(r"(?:Collaboration|Consortium|Group|Team)[,;]\s*$")
 _GRANT = re.compile(r"[$£€] ?\d+[,.KkM]|\b(?:USD|EUR|AUD|Co-PIs?|PIs?)(?![A-Za-z])")
@@ -26,9 +25,10 @@ _LINES_ABOVE, _LINES_BELOW = 4, 3
 _LONGEST_DETAILS = 260
 
 
-@dataclass
+@dataclass(slots=True)
 class Citation:
     title: str
+    """As it is written there."""
     start_char: int
     end_char: int
     authors: Sequence[Mention] = ()
@@ -37,6 +37,7 @@ class Citation:
     is_truncated: bool = False
     year: int | None = None
     doi: str | None = None
+    arxiv_id: str | None = None
 
 
 @dataclass
@@ -49,15 +50,16 @@ class _Entry:
     """How well the neighbours fit the same layout."""
 
 
-def find_citations(page: ReadPage) -> list[Citation]:
+def find_citations(page: NamedPage) -> list[Citation]:
     return _Finder(page).citations()
 
 
 class _Finder:
-    def __init__(self, page: ReadPage) -> None:
+    def __init__(self, page: NamedPage) -> None:
         self.page, self.text, self.lines = page, page.text, read_lines(page.text)
         self.line_starts = [line.start for line in self.lines]
-        self.link_ends = [link.end_char for link in page.links]
+        self.links = sorted(page.document.links, key=lambda link: link.end_char)
+        self.link_ends = [link.end_char for link in self.links]
         self.bylines: dict[int, list[Byline]] = {}
         for byline in find_bylines(page.text, page.mentions):
             self.bylines.setdefault(self.line_at(byline.people[0].start_char), []).append(byline)
@@ -194,12 +196,15 @@ class _Finder:
             last += 1
         start, end = lines[entry.first_line].start, lines[last].end
         details = f"{self.text[start : title.start]} {self.text[title.end : end]}"
-        year, doi = _YEAR.search(_DOI.sub("", details)), self.doi(details, start, end)
+        links = self.links[bisect_right(self.link_ends, start) : bisect_left(self.link_ends, end + 1)]
+        targets = [link.target for link in links]
+        year = _YEAR.search(DOI.sub("", details))
+        doi = doi_in(details) or next(filter(None, map(doi_of_link, targets)), None)
         if byline and not self.is_publication(entry, byline, details, has_year=bool(year or doi)):
             return None
         bylines = (found for number in range(entry.first_line, last + 1) for found in self.bylines.get(number, ()))
         return Citation(
-            " ".join(title.text.split()),
+            title.text,
             start,
             end,
             authors=byline.people if byline and byline.role != "editor" else (),
@@ -208,6 +213,7 @@ class _Finder:
             is_truncated=bool(byline and byline.is_truncated),
             year=int(year[1]) if year else lines[entry.first_line].year,
             doi=doi,
+            arxiv_id=next(filter(None, map(arxiv_id_in, (details, *targets))), None),
         )
 
     def continues(self, number: int, entry: _Entry) -> bool:
@@ -238,14 +244,6 @@ class _Finder:
             - 2 * bool(_GRANT.search(self.text, line.start, self.lines[entry.last_line].end))
         )
         return evidence >= 2.75
-
-    def doi(self, details: str, start: int, end: int) -> str | None:
-        links = self.page.links[bisect_right(self.link_ends, start) : bisect_left(self.link_ends, end + 1)]
-        for text in (details, *(unquote(link.target) for link in links)):
-            if found := _DOI.search(text):
-                doi = re.sub(r"(?i)(?:[.;:\]]+|/(?:full|abstract|meta|e?pdf)|\.pdf)+$", "", found[0]).lower()
-                return doi.removesuffix(")") if doi.count(")") > doi.count("(") else doi
-        return None
 
 
 def _adjusted(title: Title, change: float) -> Title:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from namerec_core.facts.both_scripts import Twins, twins_of
 from namerec_core.facts.citations import Citation, find_citations
-from namerec_core.facts.owners import Claim, affiliation_of, claim_of, orcids_of
-from namerec_core.facts.page import Mention, ReadPage
-from namerec_core.names.repairs import reread
+from namerec_core.facts.owners import Affiliation, Claim, affiliation_of, claim_of, orcids_of
+from namerec_core.facts.page import Mention, NamedPage
+
+FACTS_VERSION = 1
+"""Raise this when the same page and names would give other facts: they are then found again, without a name model."""
 
 
 class PageFacts(NamedTuple):
@@ -17,15 +19,13 @@ class PageFacts(NamedTuple):
     citations: Sequence[Citation]
     claim: Claim
     orcids: dict[Mention, str]
-    affiliation: str | None
+    affiliation: Affiliation | None
     twins: Sequence[Twins]
 
 
-def facts_of(page: ReadPage) -> PageFacts:
-    page, second_halves = reread(page)
+def find_facts(doc_id: str, page: NamedPage) -> PageFacts:
     citations = find_citations(page)
     claim = claim_of(page, citations)
     affiliation = affiliation_of(page) if claim.owner else None
     orcids, twins = orcids_of(page, claim), twins_of(page.text, page.mentions, claim.owner)
-    mentions = [*page.mentions, *second_halves]
-    return PageFacts(page.doc_id, page.url, mentions, citations, claim, orcids, affiliation, twins)
+    return PageFacts(doc_id, page.url, page.mentions, citations, claim, orcids, affiliation, twins)

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from namerec_core.facts.citations import Citation
-from namerec_core.facts.page import Mention, ReadPage
+from namerec_core.facts.identifiers import ORCID, checked_orcid
+from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.names.name import fold
 from namerec_core.names.person_name import PersonName, compatible
 
@@ -33,7 +34,7 @@ _ROLE_AFTER = re.compile(
     r"|Postdoc|@)"
 )
 _ROLE_IN_GROUP = re.compile(r"(?i)\b(?:principal investigator|lab members|group members|our (?:lab|group))\b")
-_ORCID = re.compile(r"(?i)orcid\W.{0,12}?(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
+_ORCID = re.compile(rf"(?i)orcid\W.{{0,12}}?({ORCID})")
 _INSTITUTION = re.compile(
     r"(?:[A-Z][\w.&'\u2019-]* ){0,3}(?:Universi\w+|Institut\w*|College|Polytechnic|Politecnico)"
     r"(?: (?:(?:of|for|de|di|del|do|at|für) )?(?:[A-Z][\w'\u2019-]+))*"
@@ -49,7 +50,14 @@ class Claim(NamedTuple):
     kind: Kind
 
 
-def claim_of(page: ReadPage, citations: Sequence[Citation]) -> Claim:
+class Affiliation(NamedTuple):
+    text: str
+    start_char: int | None
+    """None if it stands in the title."""
+    end_char: int | None
+
+
+def claim_of(page: NamedPage, citations: Sequence[Citation]) -> Claim:
     cited = {person for citation in citations for person in (*citation.authors, *citation.editors)}
     loose = [mention for mention in page.mentions if mention not in cited]
     n_people = len({mention.name for mention in loose if mention.name.is_whole})
@@ -85,7 +93,7 @@ def claim_of(page: ReadPage, citations: Sequence[Citation]) -> Claim:
 
 
 def _cues(
-    page: ReadPage, loose: Sequence[Mention], citations: Sequence[Citation], n_people: int
+    page: NamedPage, loose: Sequence[Mention], citations: Sequence[Citation], n_people: int
 ) -> Iterator[tuple[Mention, str, float]]:
     text, whole = page.text, [mention for mention in loose if mention.name.is_whole]
     yield from ((mention, "title", 4.0) for mention in _named_in_title(page, whole))
@@ -116,15 +124,10 @@ def _cues(
     yield from _constant_authors(citations)
 
 
-def _named_in_title(page: ReadPage, in_text: Sequence[Mention]) -> list[Mention]:
+def _named_in_title(page: NamedPage, in_text: Sequence[Mention]) -> list[Mention]:
     """A title gives a model little to go by, so the page's own reading of a name wins."""
     if found := [mention for mention in in_text if mention.text in page.title]:
         return found
-    if len(page.title_mentions) == 2:
-        start, end = page.title_mentions
-        if (joined := f"{start.text} {end.text}") in page.title:  # one long name, read as two
-            middle = " ".join(filter(None, (start.middle_name, start.last_name, end.first_name, end.middle_name)))
-            return [start._replace(text=joined, middle_name=middle, last_name=end.last_name)]
     words = set(re.findall(r"\w+", fold(page.title)))
     return [*page.title_mentions, *(m for m in in_text[:1] if len(words & {*m.name.given, *m.name.family}) > 1)]
 
@@ -164,23 +167,28 @@ def _constant_authors(citations: Sequence[Citation]) -> Iterator[tuple[Mention, 
                 yield author, "author", 4 * share
 
 
-def orcids_of(page: ReadPage, claim: Claim) -> dict[Mention, str]:
+def orcids_of(page: NamedPage, claim: Claim) -> dict[Mention, str]:
     """An ORCID belongs to the name that it directly follows or, if it is a personal page's only one, to the owner."""
-    found = [(link.end_char, match[1]) for link in page.links if (match := _ORCID.search(link.target))]
+    found = [(link.end_char, match[1]) for link in page.document.links if (match := _ORCID.search(link.target))]
     found += [(match.start(), match[1]) for match in _ORCID.finditer(page.text)]
     ends = {mention.end_char: mention for mention in page.mentions}
     orcids, others = {}, set()
-    for offset, orcid in found:
+    for offset, written in found:
+        if not (orcid := checked_orcid(written)):
+            continue
         if mention := ends.get(offset) or ends.get(offset - 1):
-            orcids[mention] = orcid.upper()
+            orcids[mention] = orcid
         else:
-            others.add(orcid.upper())
+            others.add(orcid)
     if claim.owner and claim.kind == "personal" and len(others) == 1:
         orcids[claim.owner] = others.pop()
     return orcids
 
 
-def affiliation_of(page: ReadPage) -> str | None:
+def affiliation_of(page: NamedPage) -> Affiliation | None:
     """The first institution that a page names is nearly always its owner's present one."""
-    found = (match[0] for match in _INSTITUTION.finditer(f"{page.title}\n{page.text[:3000]}"))
-    return next((name for name in found if " " in name), None)
+    for text, in_title in ((page.title, True), (page.text[:3000], False)):
+        for found in _INSTITUTION.finditer(text):
+            if " " in found[0]:
+                return Affiliation(found[0], *((None, None) if in_title else found.span()))
+    return None

@@ -1,44 +1,44 @@
-"""What the rules know about a page."""
+"""A page with its names, which is what the facts are found in."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from namerec_core.names.name import fold
+from namerec_core.document.document import LONGEST_TITLE, Document
+from namerec_core.names.name import Name
 from namerec_core.names.person_name import PersonName, person_name
 
 
 class Mention(NamedTuple):
-    """A name in a page's text or, without an id, in its title."""
+    """The columns of `mentions`, or of `title_mentions`, that say who is meant."""
 
-    mention_id: str | None
+    mention_id: str
     start_char: int
     end_char: int
     text: str
     first_name: str | None
     middle_name: str | None
     last_name: str | None
+    in_title: bool = False
+
+    @classmethod
+    def of(cls, name: Name, mention_id: str) -> Self:
+        return cls(mention_id, name.start_char, name.end_char, name.text, *name.parts)
 
     @property
     def name(self) -> PersonName:
         return person_name(self.first_name, self.middle_name, self.last_name)
 
 
-class Link(NamedTuple):
-    end_char: int
-    """Where the link ends in the page's text."""
-    target: str
-
-
-class ReadPage(NamedTuple):
-    doc_id: str
+class NamedPage(NamedTuple):
     url: str
-    title: str
-    text: str
+    document: Document
     mentions: Sequence[Mention]
     title_mentions: Sequence[Mention] = ()
-    links: Sequence[Link] = ()
 
+    @property
+    def text(self) -> str:
+        return self.document.text
 
-def spelling_key(doc_id: str, text: str) -> str:
-    """The smallest thing that belongs to one person: a spelling on a page. It outlives edits of the page."""
-    return f"{doc_id} {''.join(filter(str.isalpha, fold(text)))}"
+    @property
+    def title(self) -> str:
+        return (self.document.title or "")[:LONGEST_TITLE]

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from namerec_core.facts.identifiers import DOI_PREFIX
+
 YEAR = r"(?:19|20)\d\d"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _STATUS = (
@@ -35,7 +37,7 @@ _VENUE_WORDS = (
 _VENUE = re.compile(rf"\b(?:{_VENUE_WORDS})")
 _NUMBERS = (
     rf"\b(?:[Vv]ol(?:ume)?|pp|[Nn]o|[Pp]ages?)\b\.? ?\d|\d ?\(\d+\)|\d[:,] ?\d+ ?[-\u2013]+ ?\d|\d \({YEAR}\)"
-    rf"|{YEAR};|\d, \d+ \({YEAR}|\b10\.\d{{4,}}/|(?i:\bdoi\b)"
+    rf"|{YEAR};|\d, \d+ \({YEAR}|{DOI_PREFIX}|(?i:\bdoi\b)"
 )
 _DETAILS = re.compile(rf"{_NUMBERS}|{_STATUS}|\b[A-Z][A-Za-z]*[A-Z][ ,'\u2019-]+(?:{YEAR}|\d\d)\b|\b{_MONTH},? {YEAR}")
 _SOURCE = re.compile(rf"\b(?:{_VENUE_WORDS})|{_NUMBERS}")

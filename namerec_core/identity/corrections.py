@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from namerec_core.document.urls import doc_id
 from namerec_core.errors import UsageError
-from namerec_core.facts.page import spelling_key
-from namerec_core.identity.profile import SEED, Profile, Reason, merge, remaining
+from namerec_core.identity.profile import SEED, Profile, Reason, merge, remaining, spelling_key
 from namerec_core.storage.spreadsheets import read_rows
 
 

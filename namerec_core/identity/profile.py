@@ -1,11 +1,11 @@
 """All that is known of one person so far. Resolving identities is merging profiles."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from namerec_core.names.name import fold
 from namerec_core.names.person_name import PersonName, all_compatible
 
 # Beyond this many people who might be meant, none is guessed.
@@ -47,13 +47,6 @@ class Profile:
     kin: set[str] = field(default_factory=set)
     """Shared by the "Y. Wang"s of one site, who are one person unless their works show otherwise."""
     successor: "Profile | None" = None
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """As plain tuples, which pickle several times as fast. A successor is left behind."""
-        members, spellings = self.members, self.spellings
-        records = (members.values(), self.names, spellings, self.coauthors)
-        rest = (self.works, self.topics, self.orcid, self.affiliations, self.homepages, self.rivals, self.kin)
-        return _unpickled, ([*members], [*spellings.values()], [[*map(tuple, some)] for some in records], *rest)
 
     @property
     def seed(self) -> str:
@@ -99,15 +92,9 @@ class Profile:
         other.successor = self
 
 
-def _unpickled(keys: list[str], counts: list[int], records: list[Any], works: dict[str, str], *rest: Any) -> Profile:
-    kinds = (Reason, PersonName, Spelling, PersonName)
-    reasons, names, spellings, coauthors = map(_as_records, kinds, records)
-    counted = Counter(dict(zip(spellings, counts, strict=True)))
-    return Profile(dict(zip(keys, reasons, strict=True)), set(names), counted, works, set(coauthors), *rest)
-
-
-def _as_records(kind: type[tuple[Any, ...]], tuples: list[tuple[Any, ...]]) -> Iterator[Any]:
-    return map(tuple.__new__, repeat(kind), tuples)
+def spelling_key(doc_id: str, text: str) -> str:
+    """The smallest thing that belongs to one person: a spelling on a page. It outlives edits of the page."""
+    return f"{doc_id} {''.join(filter(str.isalpha, fold(text)))}"
 
 
 def merge(a: Profile, b: Profile, reason: Reason) -> Profile:

@@ -8,20 +8,43 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from namerec_core.facts.citations import Citation
 from namerec_core.facts.finding import PageFacts
-from namerec_core.facts.page import Mention, spelling_key
+from namerec_core.facts.page import Mention
 from namerec_core.identity.evidence import note_work
-from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, join_compatible, merge, remaining
+from namerec_core.identity.profile import (
+    SEED,
+    Profile,
+    Reason,
+    Spelling,
+    join_compatible,
+    merge,
+    remaining,
+    spelling_key,
+)
+from namerec_core.identity.site_owners import Ownership, ownerships
 from namerec_core.names.person_name import N_BLOCKINGS, PersonName, compatible, share_a_script
 from namerec_core.storage.ids import digest
 from namerec_core.works.grouping import Credit, Listing
 from namerec_core.works.titles import title_key
 
 
+def people_of_site(site: str, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]]) -> Iterator["SitePeople"]:
+    """One for each owner, and one for each page that has none."""
+    pages = sorted(pages, key=lambda page: page.doc_id)
+    reaches: dict[str, tuple[Ownership, list[PageFacts]]] = {}
+    for page, ownership in zip(pages, ownerships(site, pages), strict=True):
+        reaches.setdefault((ownership.claimed_on or page).doc_id, (ownership, []))[1].append(page)
+    return (SitePeople(ownership, owned, rivals) for ownership, owned in reaches.values())
+
+
+def _spelling(mention: Mention) -> Spelling:
+    return Spelling(mention.text, mention.first_name, mention.middle_name, mention.last_name)
+
+
 class SitePeople:
-    def __init__(
-        self, site: str, pages: Sequence[PageFacts], home: PageFacts | None, rivals: Mapping[str, set[str]]
-    ) -> None:
+    def __init__(self, ownership: Ownership, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]]) -> None:
         """`rivals` has, for spelling keys in a user's corrections, those that are someone else."""
+        self.ownership, self.pages = ownership, pages
+        site, _, home = ownership
         self._rivals = rivals
         self._profiles: dict[str, Profile] = {}
         self._parts_of_names: dict[str, PersonName] = {}
@@ -34,7 +57,7 @@ class SitePeople:
         self.owner_key = self.owner.seed if self.owner else None
         if home and self.owner:
             self.owner.homepages[site] = home.url
-            self.owner.affiliations.update(filter(None, [home.affiliation]))
+            self.owner.affiliations.update([home.affiliation.text] if home.affiliation else ())
         self.listings: list[Listing] = []
         for page in pages:
             profiles = self._add_mentions(page)
@@ -68,7 +91,7 @@ class SitePeople:
         if key not in self._profiles:
             names = {mention.name} if mention.name.is_whole else set()
             # A count of 0 keeps the spelling of a name that stands only in a title.
-            spellings = Counter({Spelling(*mention[3:]): 0})
+            spellings = Counter({_spelling(mention): 0})
             self._profiles[key] = Profile({key: SEED}, names, spellings, rivals=set(self._rivals.get(key, ())))
             if not names:
                 self._parts_of_names[key] = mention.name
@@ -81,10 +104,10 @@ class SitePeople:
             self._set_apart(citation, profiles)
         for mention in page.mentions:
             profile = profiles[mention.start_char]
-            profile.spellings[Spelling(*mention[3:])] += 1
-            self.mentions.append((str(mention.mention_id), profile.seed))
+            profile.spellings[_spelling(mention)] += 1
+            self.mentions.append((mention.mention_id, profile.seed))
         for mention, orcid in page.orcids.items():
-            is_listed = mention.mention_id and mention != page.claim.owner
+            is_listed = not mention.in_title and mention != page.claim.owner
             (profiles[mention.start_char] if is_listed else self._profile(page.doc_id, mention)).orcid = orcid
         self._twins += [(self._profile(page.doc_id, a), self._profile(page.doc_id, b)) for a, b in page.twins]
         return profiles
@@ -147,10 +170,11 @@ class SitePeople:
         if not credits and (citation.implies_owner or not editors):
             return
         credits += [Credit(x.seed, x.name.block(0), "editor", position, False) for position, x in enumerate(editors, 1)]
+        title = " ".join(citation.title.split())
         if named := [author for author in authors if author.names]:
-            note_work(named, citation.title, doi=citation.doi)
+            note_work(named, title, doi=citation.doi)
         place = (page.doc_id, citation.start_char, citation.end_char)
-        yield Listing(place, citation.title, citation.year, citation.doi, citation.is_truncated, credits)
+        yield Listing(*place, title, citation.year, citation.doi, citation.is_truncated, credits)
 
     def _join_parts_of_names(self, people: Sequence[Profile], reason: Reason) -> None:
         """ "Dr Doe" and "Jane" mean the one person who has that name, or else the owner."""

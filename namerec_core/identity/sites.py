@@ -3,7 +3,8 @@
 import re
 from urllib.parse import unquote
 
-_SCHEME = re.compile(r"(?i)^(?:[a-z]+://)?(?:www\.)?")
+from namerec_core.document.urls import address_of
+
 _HOLDS_PEOPLE = re.compile(
     r"(?i)people|persons?|personal|staff|faculty|members?|team|users?|u|homes?|homepages?|profiles?|authors?"
     r"|view|sites?"
@@ -19,8 +20,7 @@ _FRONT_PAGE = re.compile(r"(?i)(?:(?:index|home|default|main|about)(?:[._-]\w++)
 
 def site_of(url: str) -> str:
     """The host and folder, without a scheme: `example.edu/~doe`."""
-    address = _address(url).partition("?")[0]
-    *folders, file = address.split("/") if "/" in address or "://" not in url else [address, ""]
+    *folders, file = _address(url).partition("?")[0].split("/")
     steps = [*folders, file]
     for depth, step in enumerate(folders):
         following = steps[depth + 1]
@@ -48,5 +48,6 @@ def page_address(url: str) -> str:
 
 
 def _address(url: str) -> str:
-    host, slash, path = _SCHEME.sub("", unquote(url.strip()).partition("#")[0]).partition("/")
-    return (host.lower() if "://" in url else host) + slash + path
+    """As a person would write it: without the scheme, www and escapes."""
+    address = address_of(url.strip())
+    return unquote(str(address).removeprefix(f"{address.scheme}://").removeprefix("www."))

@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from namerec_core.errors import UsageError
+from namerec_core.models.architectures import ARCHITECTURES, Architecture, Labels
 
 BUNDLE_FORMAT = 1
-READING_VERSION = 2
-"""Raise this when the same bundle would give other names: pages are then read again."""
 CONFIG_FILE, WEIGHTS_FILE = "config.json", "model.safetensors"
-TOKENIZER_FILE, LEXICON_FILE = "tokenizer.json", "lexicon.json"
 AUTO = "auto"
 DEFAULT_TOKEN_BUDGET = 200_000
 
@@ -24,6 +22,7 @@ _SHIPPED: dict[str, tuple[str, dict[str, Any]]] = {
     "cognn": ("cognn", {}),
     "lattice": ("lattice", {}),
 }
+_AUTO_MODELS, _FALLBACK = {Labels.WORDS: "ada-isbert", Labels.CHARACTERS: "lattice"}, "cognn"
 MODEL_NAMES = (AUTO, *_SHIPPED)
 
 
@@ -34,8 +33,12 @@ class Bundle:
     settings: dict[str, Any]
 
     @property
+    def traits(self) -> Architecture:
+        return ARCHITECTURES[self.architecture]
+
+    @property
     def files(self) -> tuple[str, ...]:
-        return CONFIG_FILE, WEIGHTS_FILE, LEXICON_FILE if self.architecture == "lattice" else TOKENIZER_FILE
+        return CONFIG_FILE, WEIGHTS_FILE, self.traits.vocabulary_file
 
     @cached_property
     def digest(self) -> str:
@@ -44,20 +47,31 @@ class Bundle:
     @property
     def label(self) -> str:
         """The model and its version, as the `model` column gives them: `ada-isbert@3f9a01bc`."""
-        is_adaptive = self.architecture == "isbert" and self.settings.get("overlap") is None
-        return f"{'ada-isbert' if is_adaptive else self.architecture}@{self.digest[:8]}"
+        return f"{self.traits.variant(self.settings) or self.architecture}@{self.digest[:8]}"
 
 
 def find_bundles(model: str | Path) -> list[Bundle]:
-    """The bundle that `model` names, or the three of `auto`: its model, its fallback and its Chinese model."""
+    """All that work together under that name, the chosen one first. A shipped model asked for by name works alone.
+
+    A user's bundle takes the place of `auto`'s model for its script, and the rest of `auto` stays.
+    """
+    chosen = find_bundle(model)
+    if model in _SHIPPED:
+        return [chosen]
+    others = [find_bundle(name) for labels, name in _AUTO_MODELS.items() if labels is not chosen.traits.labels]
+    return [chosen, *others, find_bundle(_FALLBACK)]
+
+
+def find_bundle(model: str | Path) -> Bundle:
+    """The one bundle that `model` names; for `auto`, its main one."""
     if model == AUTO:
-        return find_bundles("ada-isbert") + find_bundles("cognn") + find_bundles("lattice")
+        model = _AUTO_MODELS[Labels.WORDS]
     if model in _SHIPPED:
         folder, overrides = _SHIPPED[str(model)]
-        return [open_bundle(_WEIGHTS / folder, **overrides)]
+        return open_bundle(_WEIGHTS / folder, **overrides)
     if not Path(model).is_dir():
         raise UsageError(f"{model}: unknown model; use {', '.join(MODEL_NAMES)} or the folder of a bundle")
-    return [open_bundle(Path(model))]
+    return open_bundle(Path(model))
 
 
 def open_bundle(folder: Path, **overrides: Any) -> Bundle:
@@ -67,9 +81,10 @@ def open_bundle(folder: Path, **overrides: Any) -> Bundle:
         if config["format"] > BUNDLE_FORMAT:
             raise UsageError(f"{folder}: bundle format {config['format']} is newer than this namerec; upgrade it")
         bundle = Bundle(folder, config["architecture"], config["settings"] | overrides)
+        files = bundle.files
     except (KeyError, TypeError, json.JSONDecodeError) as error:
         raise UsageError(f"{folder / CONFIG_FILE}: not the config of a namerec bundle ({error!r})") from error
-    _require(folder, *bundle.files)
+    _require(folder, *files)
     return bundle
 
 

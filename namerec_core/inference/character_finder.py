@@ -16,11 +16,11 @@ from namerec_core.names.scripts import HAN_RUN, chinese_passages
 _RULED_OUT = -1e4
 
 
-class LatticeReader:
+class CharacterFinder:
     def __init__(self, lattice: Lattice, *, model: str | None = None) -> None:
         self.lattice, self._model = lattice.eval(), model
 
-    def read(self, texts: Sequence[str], batch_characters: int) -> list[list[Name]]:
+    def find(self, texts: Sequence[str], batch_characters: int) -> list[list[Name]]:
         names: list[list[Name]] = [[] for _ in texts]
         passages = ((number, *passage) for number, text in enumerate(texts) for passage in chinese_passages(text))
         for batch in batched(passages, lambda passage: len(passage[2]), batch_characters):

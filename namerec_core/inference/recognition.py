@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from namerec_core.errors import NamerecError
 from namerec_core.names.name import Name
 
+NAMES_VERSION = 3
+"""Raise this when the same bundle would give other names: the models then read every page again."""
+
 TOO_LONG, OUT_OF_MEMORY, WORKER_CRASHED = "too_long", "out_of_memory", "worker_crashed"
 EXPLANATIONS = {
     TOO_LONG: "more word pieces than token_budget; raise it, or use the model auto or cognn",
@@ -14,7 +17,7 @@ EXPLANATIONS = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class Recognition:
     names: list[Name] | None
     """None if no model read the text."""
     device: str | None

@@ -3,17 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import tee
+from itertools import repeat, tee
 from pathlib import Path
 
 from namerec_core.batching import batched
+from namerec_core.document.document import LONGEST_TITLE
 from namerec_core.inference.bundles import AUTO, DEFAULT_TOKEN_BUDGET, Bundle, find_bundles
-from namerec_core.inference.character_finder import LatticeReader
+from namerec_core.inference.character_finder import CharacterFinder
 from namerec_core.inference.devices import choose_device
-from namerec_core.inference.recognition import Reading
-from namerec_core.inference.stream import StreamOptions, StreamReader
-from namerec_core.inference.weights import load_lattice
+from namerec_core.inference.recognition import Recognition
+from namerec_core.inference.stream import Stream, StreamOptions
+from namerec_core.inference.weights import load_model
+from namerec_core.models.architectures import Labels
+from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.name import Name
+from namerec_core.names.repairs import repaired, repaired_title
 from namerec_core.names.scripts import has_east_asian, without_east_asian_lines
 
 _CHINESE_BATCH = 8_192
@@ -33,16 +37,16 @@ class Recognizer:
         batch_tokens: int | None = None,
     ) -> None:
         self._device = choose_device(device)
-        self._lattice = next((bundle for bundle in bundles if bundle.architecture == "lattice"), None)
+        tagger, fallback, *_ = [*(one for one in bundles if one.traits.labels is Labels.WORDS), None, None]
+        self._chinese_bundle = next((one for one in bundles if one.traits.labels is Labels.CHARACTERS), None)
         options = StreamOptions(
             device=self._device,
             precision=precision,
             token_budget=token_budget,
             batch_tokens=batch_tokens,
-            skips_east_asian=self._lattice is not None,
+            skips_east_asian=self._chinese_bundle is not None,
         )
-        tagger, fallback, *_ = [*(bundle for bundle in bundles if bundle is not self._lattice), None, None]
-        self._english = StreamReader(tagger, fallback, options) if tagger else None
+        self._words = Stream(tagger, fallback, options) if tagger else None
 
     @classmethod
     def load(
@@ -57,8 +61,10 @@ class Recognizer:
         """`model` is auto, ada-isbert, isbert, cognn, lattice or the folder of a bundle.
 
         With `auto`, the lattice model reads Chinese passages and Ada-IsBERT the rest; CogNN takes over a
-        text that has more than `token_budget` word pieces, or that there is no memory for. A model asked
-        for by name works alone. `precision` is auto, the fastest that the device has, or float32.
+        text that has more than `token_budget` word pieces, or that there is no memory for. A user's bundle
+        takes the place of one of those. A model asked for by name works alone.
+
+        `precision` is auto, the fastest that the device has, or float32.
         """
         bundles = find_bundles(model)
         return cls(bundles, device, precision=precision, token_budget=token_budget, batch_tokens=batch_tokens)
@@ -67,33 +73,51 @@ class Recognizer:
         """For each text, its names in order. Raises an error for a text that no model could read."""
         if isinstance(texts, str):
             raise TypeError("recognize takes a list of texts; for one text, write recognize([text])[0]")
-        return [reading.names_or_raise(f"text {number}") for number, reading in enumerate(self.read(texts))]
+        return [one.names_or_raise(f"text {number}") for number, one in enumerate(self.attempt(texts))]
 
-    def read(self, texts: Iterable[str]) -> Iterator[Reading]:
-        """Like `recognize`, but a batch at a time, and it reports a text that failed instead of raising."""
-        if self._english is None:
-            return (Reading(names, str(self._device)) for names in self._read_chinese(texts))
-        if self._lattice is None:
-            return self._english.read(texts)
-        for_english, for_chinese = tee(texts)
-        english = self._english.read(map(without_east_asian_lines, for_english))
-        return map(_combined, english, self._read_chinese(for_chinese))
+    def attempt(self, texts: Iterable[str], titles: Iterable[str] = repeat("")) -> Iterator[Recognition]:
+        """Like `recognize`, but a batch at a time, and it reports a text that failed instead of raising.
 
-    def _read_chinese(self, texts: Iterable[str]) -> Iterator[list[Name]]:
+        The title of a page helps to tell which word of its heading is the surname.
+        """
+        for_models, for_repairs = tee(texts)
+        for found, text, title in zip(self._by_models(for_models), for_repairs, titles, strict=False):
+            yield replace(found, names=repaired(text, found.names, title[:LONGEST_TITLE])) if found.names else found
+
+    def title_names(self, titles: Sequence[str], names_on_pages: Iterable[Sequence[Name]]) -> list[list[Name]]:
+        """Some pages name their owner nowhere else. The pages of a site often share a title."""
+        distinct = list(dict.fromkeys(titles))
+        found = dict(zip(distinct, self._by_models(title[:LONGEST_TITLE] for title in distinct), strict=True))
+        return [
+            repaired_title(title, found[title].names or [], names)
+            for title, names in zip(titles, names_on_pages, strict=True)
+        ]
+
+    def _by_models(self, texts: Iterable[str]) -> Iterator[Recognition]:
+        if self._words is None:
+            return (Recognition(names, str(self._device)) for names in self._chinese_names(texts))
+        if self._chinese_bundle is None:
+            return self._words.attempt(texts)
+        for_words, for_chinese = tee(texts)
+        in_words = self._words.attempt(map(without_east_asian_lines, for_words))
+        return map(_combined, in_words, self._chinese_names(for_chinese))
+
+    def _chinese_names(self, texts: Iterable[str]) -> Iterator[list[Name]]:
         for batch in batched(texts, lambda text: len(text) + 1, _CHARACTERS_AHEAD):
             if any(map(has_east_asian, batch)):
-                yield from self._chinese.read(batch, _CHINESE_BATCH)
+                yield from self._chinese.find(batch, _CHINESE_BATCH)
             else:
                 yield from ([] for _ in batch)
 
     @cached_property
-    def _chinese(self) -> LatticeReader:
+    def _chinese(self) -> CharacterFinder:
         """Loaded when first needed: most crawls have little Chinese."""
-        assert self._lattice
-        return LatticeReader(load_lattice(self._lattice).to(self._device), model=self._lattice.label)
+        assert self._chinese_bundle
+        lattice = load_model(self._chinese_bundle, Lattice).to(self._device)
+        return CharacterFinder(lattice, model=self._chinese_bundle.label)
 
 
-def _combined(english: Reading, chinese: list[Name]) -> Reading:
+def _combined(english: Recognition, chinese: list[Name]) -> Recognition:
     """Where two names overlap, as with the initial in 约翰·F·肯尼迪, the one that starts first stays."""
     if english.names is None or not chinese:
         return english

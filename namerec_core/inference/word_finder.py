@@ -33,13 +33,13 @@ class EncodedPage:
         return self.passage.cut(SECTION_PIECES, no_name_goes_on)
 
 
-class Reader:
+class WordFinder:
     def __init__(self, tagger: Tagger, *, model: str | None = None, skips_east_asian: bool = False) -> None:
         self.tagger, self._skips_east_asian = tagger.eval(), skips_east_asian
         transitions = tagger.transitions()
         self._decoder = Decoder(_floats(transitions.span), _floats(transitions.form), model=model)
 
-    def read(self, texts: Sequence[str], batch_tokens: int) -> list[list[Name]]:
+    def find(self, texts: Sequence[str], batch_tokens: int) -> list[list[Name]]:
         pages = list(map(self.encode, texts))
         return self.decode(pages, self.score(pages, batch_tokens))
 

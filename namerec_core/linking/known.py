@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from namerec_core.errors import UsageError
+from namerec_core.facts.identifiers import ORCID, checked_orcid
 from namerec_core.identity.sites import page_address, site_of
 from namerec_core.linking.matching import Entry
 from namerec_core.names.person_name import ANY_ORDER, typed_name
@@ -17,20 +19,24 @@ _SYNONYMS = {
     **dict.fromkeys(("institution", "organisation", "organization"), "affiliation"),
     "orcidid": "orcid",
 }
-_ORCID = re.compile(r"(?i)(?:.*orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])/?")
+_ORCID = re.compile(rf"(?i)(?:.*orcid\.org/)?({ORCID})/?")
 
 
-def read_known(path: Path) -> list[Entry]:
+def read_known(path: Path, on_typing_error: Callable[[str], object] = str) -> list[Entry]:
+    """An ORCID with a wrong check digit is left out, as it would rule out the right person."""
     entries: dict[str, Entry] = {}
     for line, row in read_rows(path, ("id", "name"), ("homepage", "orcid", "affiliation"), _SYNONYMS):
-        orcid = _ORCID.fullmatch(row["orcid"])
-        if row["orcid"] and not orcid:
+        written = _ORCID.fullmatch(row["orcid"])
+        if row["orcid"] and not written:
             raise UsageError(f"{path}, line {line}: {row['orcid']!r} is no ORCID; one looks like 0000-0002-1825-0097")
+        orcid = checked_orcid(written[1]) if written else None
+        if written and not orcid:
+            on_typing_error(f"{path}, line {line}: the ORCID {written[1]} has a typing error, and is left out")
         homepage = row["homepage"] if "://" in row["homepage"] else f"https://{row['homepage']}"
         entry = Entry(
             row["id"],
             typed_name(row["name"]),
-            "-".join(orcid.groups()).upper() if orcid else None,
+            orcid,
             sorted({page_address(homepage), site_of(homepage).lower()} - {""}),
             list(filter(None, [row["affiliation"]])),
         )

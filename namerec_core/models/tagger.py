@@ -1,18 +1,23 @@
-"""What CogNN and IsBERT have in common."""
+"""What the networks that label words have in common."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import torch
-from numpy.typing import NDArray
-from torch import Tensor, nn
+from tokenizers import Tokenizer
+from torch import Tensor
 
 from namerec_core.models.inputs import Passage, Vocabulary
+from namerec_core.models.name_model import NameModel
 from namerec_core.models.packed import pack_linears
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
+
+if TYPE_CHECKING:
+    from transformers import BertModel
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,26 @@ class Scores:
     form: Tensor
 
 
-class Tagger(nn.Module, ABC):
-    architecture: ClassVar[str]
+class Tagger(NameModel):
+    config_type: ClassVar[type]
+    trains_in_bfloat16_on_gpu: ClassVar[bool] = True
 
     def __init__(self, config: Any, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.config = config
         self.vocabulary = vocabulary
+
+    @classmethod
+    def from_files(cls, settings: Mapping[str, Any], vocabulary_file: Path) -> Self:
+        return cls(cls.config_type(**settings), Vocabulary(Tokenizer.from_file(str(vocabulary_file))))
+
+    @classmethod
+    @abstractmethod
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
+        """With as many of its first weights from BERT as it can use."""
+
+    def save_vocabulary(self, file: Path) -> None:
+        self.vocabulary.tokenizer.save(str(file), pretty=False)
 
     @abstractmethod
     def forward(self, passages: Sequence[Passage]) -> Scores:
@@ -43,7 +61,7 @@ class Tagger(nn.Module, ABC):
         """(previous class, following class)."""
         return Scores(torch.zeros(N_SPAN_CLASSES, N_SPAN_CLASSES), torch.zeros(N_FORM_CLASSES, N_FORM_CLASSES))
 
-    def for_reading(self, device: torch.device, dtype: torch.dtype) -> Self:
+    def for_inference(self, device: torch.device, dtype: torch.dtype) -> Self:
         """Output layers stay in float32: half precision would round close scores into ties."""
         for name, weight in self.named_parameters():
             is_output = not {"output", "crf"}.isdisjoint(name.split("."))
@@ -51,10 +69,3 @@ class Tagger(nn.Module, ABC):
         if device.type == "cpu":
             pack_linears(self, dtype)
         return self.to(device).eval()
-
-    @property
-    def device(self) -> torch.device:
-        return next(self.parameters()).device
-
-    def on_device(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from namerec_core.names.labels import Part, Position, Size
-from namerec_core.names.spelling import LOOSE_ACCENTS
+from namerec_core.names.spelling import INVISIBLE, LOOSE_ACCENTS
 from namerec_core.names.tokens import is_han
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u2060"))
+_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -56,6 +56,12 @@ class Name:
     @property
     def last_name(self) -> str | None:
         return self._parts()["Last"]
+
+    @property
+    def parts(self) -> tuple[str | None, str | None, str | None]:
+        """First, middle and last name."""
+        parts = self._parts()
+        return parts["First"], parts["Middle"], parts["Last"]
 
     @property
     def form(self) -> str:

@@ -6,7 +6,10 @@ import unicodedata
 LOOSE_ACCENTS = "\u00a8\u00b4\u00b8\u02c6\u02c7\u02d8\u02d9\u02da\u02db\u02dc\u02dd"
 """Text copied from a PDF has these beside their letters: "Szemer´edi"."""
 
-_INSIDE_WORD = re.compile(f"[{LOOSE_ACCENTS}`^~ ]")
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+"""Soft hyphens, spaces without width and direction marks. A word with one inside is still one word."""
+
+_INSIDE_WORD = re.compile(f"[{LOOSE_ACCENTS}{INVISIBLE}`^~ ]")
 _ROMANISATIONS = (
     (
         "абвгдеёжзийклмнопрстуфхцчшщъыьэюя",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from namerec_core.names.scripts import HAN
-from namerec_core.names.spelling import LOOSE_ACCENTS
+from namerec_core.names.spelling import INVISIBLE, LOOSE_ACCENTS
 
 _UNSPACED = HAN + "\u3040-\u30ff"
 # `\w` takes these for letters, but after a surname they are footnote marks.
@@ -21,7 +21,7 @@ _COMBINING = (
 _LETTER = rf"[^\W\d_{_UNSPACED}{_RAISED}{LOOSE_ACCENTS}]"
 _LETTERS = rf"{_LETTER}++(?:[{_COMBINING}]++{_LETTER}*+)*+"
 # "Joon-gi", "O'Keeffe" and "J.-P" are one word each; a possessive 's is no part of one.
-_JOINT = r"\.?[-\u2010\u2011]|['\u2019\u00b4](?![sS]\b)"
+_JOINT = rf"\.?[-\u2010\u2011]|['\u2019\u00b4](?![sS]\b)|[{INVISIBLE}]++"
 # So are "Kwapie´n", "Mu~noz" and "H. -K", as they come out of a PDF.
 _BROKEN_JOINT = (
     rf"[{LOOSE_ACCENTS}](?!s\b)(?: (?=[a-z]{{1,2}}\b))?|~ ?(?=[na]o|ne|na\b)|[`^](?=[aeiou][a-z])"

@@ -1,36 +1,71 @@
-"""Rows in and out of a pandas UDF."""
+"""Rows in and out of Python on the executors. Through Arrow alone, lists and structs cost far less than in pandas."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-import pandas as pd
-from pyspark.sql import DataFrame
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
 
 from namerec_core.batching import batched
-from namerec_core.pipeline.schemas import struct
+from namerec_core.pipeline.schemas import arrow_schema, struct
+from namerec_core.storage.schemas import Row
 
-Row = dict[str, Any]
-
-_ROW_OVERHEAD = 1_000
-_FRAME_CHARACTERS = 8_000_000
-
-
-def map_rows(rows: DataFrame, function: Callable[[Iterator[Row]], Iterable[Row]], schema: str) -> DataFrame:
-    """`mapInPandas`, with frames of bounded size. A column that a row lacks is null."""
-    columns = struct(schema).names
-
-    def map_frames(frames: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-        results = function(row for frame in frames for row in _rows(frame))
-        for batch in batched(results, _size, _FRAME_CHARACTERS):
-            yield pd.DataFrame([list(map(row.get, columns)) for row in batch], columns=columns, dtype=object)
-
-    return rows.mapInPandas(map_frames, schema)
+_ROW_BYTES, _ITEM_BYTES, _BATCH_BYTES = 1_000, 300, 4_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-def _rows(frame: pd.DataFrame) -> Iterator[Row]:
-    names = list(frame.columns)
-    return (dict(zip(names, values, strict=True)) for values in frame.to_numpy(object).tolist())
+def size_of(row: Row) -> int:
+    """Roughly, in bytes."""
+    sizes = (len(x) * (1 if type(x) is str else _ITEM_BYTES) for x in row.values() if type(x) in (str, list))
+    return _ROW_BYTES + sum(sizes)
 
 
-def _size(row: Row) -> int:
-    return _ROW_OVERHEAD + sum(len(value) for value in row.values() if isinstance(value, str | bytes))
+def map_rows(
+    rows: DataFrame,
+    function: Callable[[Iterator[Row]], Iterable[Row]],
+    schema: str,
+    size: Callable[[Row], int] = size_of,
+) -> DataFrame:
+    """`mapInArrow`, with batches of bounded size. A column that a row lacks is null."""
+    columns = struct(schema)
+    row_type = pa.struct(arrow_schema(columns))
+
+    def map_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        with _seldom_collecting():
+            results = function(row for batch in batches for row in batch.to_pylist())
+            for batch in batched(results, size, _BATCH_BYTES):
+                yield pa.RecordBatch.from_struct_array(pa.array(batch, row_type))
+
+    return rows.mapInArrow(map_batches, columns)
+
+
+def map_groups(
+    rows: DataFrame, key: str, function: Callable[[Any, list[Row]], Iterable[Row]], schema: str
+) -> DataFrame:
+    """Like `applyInArrow`, which makes a batch of each group: too slow for a million small ones."""
+
+    def map_sorted(sorted_rows: Iterator[Row]) -> Iterator[Row]:
+        for value, group in groupby(sorted_rows, itemgetter(key)):
+            yield from function(value, list(group))
+
+    return map_rows(rows.repartition(key).sortWithinPartitions(key), map_sorted, schema)
+
+
+def from_driver(spark: SparkSession, rows: Iterable[Row], schema: str) -> DataFrame:
+    """A few rows. Through Arrow they need no Python worker."""
+    return spark.createDataFrame(pa.Table.from_pylist(list(rows), arrow_schema(struct(schema))))
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """The stages make millions of small objects, and hardly a cycle among them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -1,27 +1,24 @@
-"""The jars that pip does not bring, fetched once with Spark's own resolver and then kept."""
+"""The jars that pip does not bring. Spark's own resolver fetches them once, and they are kept."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
 from importlib.metadata import version
+from importlib.resources import files
 from pathlib import Path
 
 import pyspark
-from pyspark.find_spark_home import _find_spark_home
 
 from namerec_core.errors import NamerecError
 
 
-def java() -> str:
-    home = os.environ.get("JAVA_HOME")
-    found = shutil.which("java", path=Path(home, "bin") if home else None)
-    if found is None:
-        raise NamerecError(
-            "Spark needs Java 17 or later; install it (apt install openjdk-17-jre-headless) or set JAVA_HOME"
-        )
-    return found
+def spark_home() -> Path:
+    return Path(os.environ.get("SPARK_HOME") or str(files("pyspark")))
+
+
+def spark_jar(name: str) -> Path | None:
+    return next((spark_home() / "jars").glob(f"{name}*.jar"), None)
 
 
 def delta_jars() -> list[Path]:
@@ -30,7 +27,7 @@ def delta_jars() -> list[Path]:
 
 
 def s3_jars() -> list[Path]:
-    hadoop = _spark_jar("hadoop-client-api").stem.rpartition("-")[2]
+    hadoop = str(spark_jar("hadoop-client-api")).removesuffix(".jar").rpartition("-")[2]
     return _fetched("org.apache.hadoop", "hadoop-aws", hadoop, ("hadoop-aws", "bundle", "analyticsaccelerator"))
 
 
@@ -41,34 +38,27 @@ def _fetched(group: str, artifact: str, release: str, wanted: tuple[str, ...]) -
     if not folder.is_dir():
         print(f"Fetching {artifact} {release} into {folder.parent} (once)", file=sys.stderr)
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as work:
-            command = [
-                java(),
-                "-jar",
-                str(_spark_jar("ivy")),
-                "-cache",
-                "cache",
-                "-dependency",
-                group,
-                artifact,
-                release,
-            ]
-            options = ["-confs", "default", "-retrieve", "jars/[artifact]-[revision].[ext]"]
-            if subprocess.run(command + options, cwd=work, capture_output=True).returncode:
+        with tempfile.TemporaryDirectory(dir=folder.parent.absolute()) as work:
+            if not _resolve(f"{group}:{artifact}:{release}", Path(work)):
                 raise NamerecError(
                     f"{group}:{artifact}:{release}: cannot be fetched from Maven Central;"
                     f" put its jars in {folder}, or give them to spark-submit with --jars"
                 )
             for jar in Path(work, "jars").iterdir():
-                if not jar.name.startswith(wanted):
+                if not jar.name.partition("_")[2].startswith(wanted):  # Spark puts the group in front
                     jar.unlink()
             if not folder.is_dir():  # another run may have been quicker
                 Path(work, "jars").rename(folder)
-    return sorted(folder.glob("*.jar"))
+    return sorted(folder.absolute().glob("*.jar"))
 
 
-def _spark_jar(name: str) -> Path:
-    return next(Path(_find_spark_home(), "jars").glob(f"{name}-*.jar"))
+def _resolve(package: str, work: Path) -> bool:
+    """Submits a job that does nothing, so that the user's own repositories and proxies apply."""
+    (work / "nothing.py").touch()
+    options = ["--master", "local", "--deploy-mode", "client", "--packages", package, f"--conf=spark.jars.ivy={work}"]
+    environment = os.environ | {"SPARK_HOME": str(spark_home()), "PYSPARK_DRIVER_PYTHON": sys.executable}
+    command = [f"{spark_home()}/bin/spark-submit", *options, f"{work}/nothing.py"]
+    return subprocess.run(command, env=environment, capture_output=True).returncode == 0
 
 
 if __name__ == "__main__":

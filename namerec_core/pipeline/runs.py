@@ -2,9 +2,10 @@
 
 import json
 import secrets
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 from namerec_core.pipeline.settings import Settings
@@ -21,14 +22,19 @@ class Counts:
     pages_removed: int = 0
     records_skipped: int = 0
     mentions_written: int = 0
+    # The rest is for the summary alone.
+    citations_written: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    losses: list[str] = field(default_factory=list)
+    """Inputs that gave nothing, though they may hold any number of pages."""
 
     @property
     def pages_seen(self) -> int:
         return self.pages_processed + self.pages_rejected + self.pages_unchanged
 
     @property
-    def reject_rate(self) -> float:
-        return self.pages_rejected / max(1, self.pages_processed + self.pages_rejected)
+    def pages_new(self) -> int:
+        return self.pages_processed + self.pages_rejected
 
 
 def new_run_id() -> str:
@@ -49,7 +55,7 @@ def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: s
         store.overwrite("runs", store.rows("runs", [*earlier, run | outcome]).coalesce(1))
 
     def finish(status: str) -> None:
-        record({"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen} | asdict(counts))
+        record({"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen} | vars(counts))
 
     record({"status": "running"})
     try:

@@ -3,19 +3,32 @@
 from functools import cache
 from typing import cast
 
+import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import to_arrow_schema
 from pyspark.sql.types import StructField, StructType
 
 from namerec_core.storage.schemas import definition
 
 
-def ddl(table: str) -> str:
-    return ", ".join(f"`{name}` {column['type']}" for name, column in definition(table)["columns"].items())
+def ddl(table: str, *only: str) -> str:
+    columns = definition(table)["columns"]
+    return ", ".join(f"`{name}` {columns[name]['type']}" for name in only or columns)
 
 
+def list_of(columns: str) -> str:
+    """The type of a column that holds many such rows."""
+    return f"array<struct<{columns}>>"
+
+
+@cache
 def struct(columns: str) -> StructType:
     return cast(StructType, StructType.fromDDL(columns))
+
+
+def arrow_schema(columns: StructType) -> pa.Schema:
+    return to_arrow_schema(columns, timezone="UTC")
 
 
 @cache

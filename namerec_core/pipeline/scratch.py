@@ -1,13 +1,12 @@
 """Parquet files beside the tables. A lazy UDF would run again for every action, so results go here first."""
 
-import posixpath
 import re
 from contextlib import suppress
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
-from namerec_core.storage.files import children, filesystem, stat, write_small
+from namerec_core.storage.files import filesystem, names_in, stat, write_small
 
 _COMPLETE = "_complete"
 
@@ -37,8 +36,7 @@ class Scratch:
 
     def completed(self) -> list[str]:
         """What has been kept here, by this run or by one that died."""
-        found = children(self._folder) if stat(self._folder) else ()
-        return [posixpath.basename(entry.location) for entry in found if stat(f"{entry.location}/{_COMPLETE}")]
+        return [name for name in names_in(self._folder) if stat(f"{self._folder}/{name}/{_COMPLETE}")]
 
     def clear(self) -> None:
         """The marks go first: a kill must not leave half a result that looks whole."""

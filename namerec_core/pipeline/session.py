@@ -2,23 +2,23 @@
 
 import os
 import re
-import subprocess
+import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
-from pyspark import SparkConf, SparkContext
-from pyspark.java_gateway import launch_gateway
+from py4j.java_gateway import GatewayParameters, JavaGateway
 from pyspark.sql import SparkSession
 
 from namerec_core.errors import NamerecError
-from namerec_core.pipeline.jars import delta_jars, java, s3_jars
+from namerec_core.pipeline.jars import delta_jars, s3_jars, spark_home, spark_jar
 from namerec_core.storage.config_files import project_folder, read_text
 
 _DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _S3_FILE_SYSTEM = "org.apache.hadoop.fs.s3a.S3AFileSystem"
+_JAR_SETTINGS = ("spark.jars", "spark.jars.packages", "spark.driver.extraClassPath")
 _DEFAULTS = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
@@ -56,71 +56,105 @@ def is_submitted() -> bool:
 
 def local_driver_settings() -> dict[str, str]:
     """Those of conf/spark/local.conf that must be known before the JVM starts."""
-    profile = read_text(project_folder("conf") / "spark/local.conf")
-    return dict(re.findall(r"(?m)^(spark\.driver\.\S+)[ \t]+(.*\S)", profile))
+    profile = _properties(project_folder("conf") / "spark/local.conf")
+    return {key: value for key, value in profile.items() if key.startswith("spark.driver.")}
 
 
 def start_spark(tables: str = "", *, verbose: bool = False) -> SparkSession:
-    """Settings given to spark-submit win over the defaults here."""
+    """Settings given to spark-submit, or in spark-defaults.conf, win over the defaults here."""
     if running := SparkSession.getActiveSession():
         return running
-    jvm = _connect(verbose)
-    if not verbose:
-        log4j = jvm.org.apache.logging.log4j
-        # Spark sets up its logging at the first message, which would undo our levels. So it does that now, silently.
-        jvm.org.apache.spark.SparkConf().initializeLogIfNecessary(False, True)
-        log4j.core.config.Configurator.setAllLevels("", log4j.Level.OFF)
-
-    conf = SparkConf()
-    master = conf.get("spark.master", "local[*]")
-    defaults = dict(_DEFAULTS)
+    jvm = _SubmittedJvm() if is_submitted() else _NewJvm()
+    given, defaults = jvm.settings, _DEFAULTS | ({} if verbose else {"spark.log.level": "OFF"})
+    master = given.get("spark.master", "local[*]")
     if local := re.fullmatch(r"local(?:\[(\*|\d+)\])?", master):
         # By default a local master fails the job when a worker dies once.
-        conf.setMaster(f"local[{local[1] or 1},4]")
+        given["spark.master"] = f"local[{local[1] or 1},4]"
     if master.startswith("local"):
         defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1))}
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
 
-    if not _has_class(jvm, _DELTA_EXTENSION):
-        _add_jars(jvm, conf, delta_jars())
-    if tables.startswith("s3") and not _has_class(jvm, _S3_FILE_SYSTEM):
-        _add_jars(jvm, conf, s3_jars())
+    jars = [] if jvm.has("delta-spark", _DELTA_EXTENSION) else delta_jars()
+    if tables.startswith("s3") and not jvm.has("hadoop-aws", _S3_FILE_SYSTEM):
+        jars += s3_jars()
         if endpoint := os.environ.get("AWS_ENDPOINT_URL"):
             defaults |= {"spark.hadoop.fs.s3a.endpoint": endpoint, "spark.hadoop.fs.s3a.path.style.access": "true"}
-    _extend(conf, "spark.sql.extensions", [_DELTA_EXTENSION])
-    for key, value in defaults.items():
-        conf.setIfMissing(key, value)
-    return SparkSession.builder.config(conf=conf).appName("namerec").getOrCreate()
+    if jars and not master.startswith("local"):
+        _extend(given, "spark.jars", [jar.as_uri() for jar in jars])
+    _extend(given, "spark.sql.extensions", [_DELTA_EXTENSION])
+    with jvm.starting(jars, verbose=verbose):
+        return SparkSession.builder.config(map={**defaults, **given}).appName("namerec").getOrCreate()
 
 
-def _connect(verbose: bool) -> Any:
-    conf = SparkConf(loadDefaults=False)
-    if not is_submitted():
-        java()
+class _NewJvm:
+    """The one that PySpark starts with the session."""
+
+    def __init__(self) -> None:
+        home = os.environ.get("JAVA_HOME")
+        if not shutil.which("java", path=Path(home, "bin") if home else None):
+            raise NamerecError("Spark needs Java 17 or later; install it (apt install default-jre) or set JAVA_HOME")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        conf.setAll(list(local_driver_settings().items()))
+        defaults = Path(os.environ.get("SPARK_CONF_DIR") or spark_home() / "conf", "spark-defaults.conf")
+        self.settings = local_driver_settings() | (_properties(defaults) if defaults.exists() else {})
         if memory := os.environ.get("SPARK_DRIVER_MEMORY"):
-            conf.set("spark.driver.memory", memory)
+            self.settings["spark.driver.memory"] = memory
+
+    def has(self, artifact: str, _class_name: str) -> bool:
+        return spark_jar(artifact) is not None or any(artifact in self.settings.get(key, "") for key in _JAR_SETTINGS)
+
+    @contextmanager
+    def starting(self, jars: list[Path], *, verbose: bool) -> Iterator[None]:
+        _extend(self.settings, "spark.driver.extraClassPath", list(map(str, jars)), os.pathsep)
+        try:
+            with nullcontext() if verbose else _silenced():
+                yield
+        except RuntimeError as error:
+            raise NamerecError("Spark did not start. It needs Java 17 or later; --verbose shows why") from error
+
+
+class _SubmittedJvm:
+    """It runs already, and Spark has no way to give it jars. So Java's own way is taken."""
+
+    def __init__(self) -> None:
+        port, secret = int(os.environ["PYSPARK_GATEWAY_PORT"]), os.environ["PYSPARK_GATEWAY_SECRET"]
+        self._jvm = JavaGateway(gateway_parameters=GatewayParameters(port=port, auth_token=secret)).jvm
+        self._loader = self._jvm.Thread.currentThread().getContextClassLoader()
+        self.settings = {key: value for key, value in self._jvm.System.getProperties().items() if key[:6] == "spark."}
+
+    def has(self, _artifact: str, class_name: str) -> bool:
+        return self._loader.getResource(class_name.replace(".", "/") + ".class") is not None
+
+    @contextmanager
+    def starting(self, jars: list[Path], *, verbose: bool) -> Iterator[None]:
+        for jar in jars:
+            self._loader.addURL(self._jvm.java.net.URL(jar.as_uri()))
+        if not verbose:  # `spark.log.level` comes too late for the first lines
+            log4j = self._jvm.org.apache.logging.log4j
+            self._jvm.org.apache.spark.SparkConf().initializeLogIfNecessary(False, True)
+            log4j.core.config.Configurator.setAllLevels("", log4j.Level.OFF)
+        yield
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """A process that starts in here writes to nowhere."""
+    sys.stdout.flush()
+    usual = {stream: os.dup(stream) for stream in (1, 2)}
     try:
-        gateway = launch_gateway(conf, {} if verbose else {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL})
-    except RuntimeError as error:
-        raise NamerecError("Spark did not start. It needs Java 17 or later; --verbose shows its messages") from error
-    SparkContext._ensure_initialized(gateway=gateway)
-    return gateway.jvm
+        with Path(os.devnull).open("w") as nowhere:
+            for stream in usual:
+                os.dup2(nowhere.fileno(), stream)
+        yield
+    finally:
+        for stream, copy in usual.items():
+            os.dup2(copy, stream)
+            os.close(copy)
 
 
-def _has_class(jvm: Any, name: str) -> bool:
-    loader = jvm.Thread.currentThread().getContextClassLoader()
-    return loader.getResource(name.replace(".", "/") + ".class") is not None
+def _properties(file: Path) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^\s*(spark\.[^\s=]+)[ \t=]+(.*\S)", read_text(file)))
 
 
-def _add_jars(jvm: Any, conf: SparkConf, jars: list[Path]) -> None:
-    """What --jars does, for a JVM that is running already."""
-    for jar in jars:
-        jvm.Thread.currentThread().getContextClassLoader().addURL(jvm.java.net.URL(jar.as_uri()))
-    if not conf.get("spark.master", "local").startswith("local"):
-        _extend(conf, "spark.jars", (jar.as_uri() for jar in jars))
-
-
-def _extend(conf: SparkConf, key: str, values: Iterable[str]) -> None:
-    conf.set(key, ",".join(dict.fromkeys(filter(None, [*conf.get(key, "").split(","), *values]))))
+def _extend(settings: dict[str, str], key: str, values: list[str], separator: str = ",") -> None:
+    if values:
+        settings[key] = separator.join(dict.fromkeys(filter(None, [*settings.get(key, "").split(separator), *values])))

@@ -5,12 +5,13 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from namerec_core.document.limits import Limits
 from namerec_core.inference.bundles import AUTO, DEFAULT_TOKEN_BUDGET, MODEL_NAMES
 
 MEGABYTE = 1_000_000
+_USUAL_REJECT_RATE, _PAGES_FOR_ONE_REJECT = 0.05, 5
 
 
 def _setting(default: object, description: str, **constraints: object) -> Any:
@@ -38,10 +39,22 @@ class Settings:
 
     corrections: str = _setting("", "a CSV file of who is the same person and who is not")
 
-    max_reject_rate: float = _setting(0.25, "exit with 3 if more of the new pages are rejected", ge=0, le=1)
+    max_reject_rate: float | Literal["auto"] = _setting(
+        AUTO, "exit with 3 if more of the new pages are rejected; auto is 0.05, but allows one among five or more"
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.max_reject_rate, float) and not 0 <= self.max_reject_rate <= 1:
+            raise ValueError("max_reject_rate must be from 0 to 1, or auto")
+
+    def allowed_rejects(self, n_new_pages: int) -> float:
+        """Real crawls have under 1% of bad pages, but on a quiet night a single one is more than that."""
+        if isinstance(self.max_reject_rate, str):
+            return max(_USUAL_REJECT_RATE * n_new_pages, n_new_pages >= _PAGES_FOR_ONE_REJECT)
+        return self.max_reject_rate * n_new_pages
 
     @property
-    def reading(self) -> dict[str, Any]:
+    def inference_options(self) -> dict[str, Any]:
         """The keyword arguments of a `Recognizer`."""
         return {"precision": self.precision, "token_budget": self.token_budget, "batch_tokens": self.batch_tokens}
 

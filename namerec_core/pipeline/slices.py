@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pyspark import Accumulator
-from pyspark.sql import DataFrame, Window
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from tqdm import tqdm
 
@@ -17,6 +17,7 @@ from namerec_core.pipeline.scratch import Scratch
 # More tasks than cores even out their differences in speed, and make the progress bar move.
 _MAX_TASKS_PER_CORE = 8
 _KEY_DIGITS = 8
+_CHARACTERS_TO_START_A_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,19 @@ class Slice:
     """Tasks add the weight that they have done."""
 
 
-def in_slices(work: DataFrame, scratch: Scratch, *, key: str, weight_per_core: float, title: str) -> Iterator[Slice]:
-    """`work` has a `weight` column, and a unique hexadecimal `key`; a slice is a range of keys."""
+def page_weight() -> Column:
+    return (F.col("n_chars") + _CHARACTERS_TO_START_A_PAGE).alias("weight")
+
+
+def total_weight(work: DataFrame) -> int:
+    return work.agg(F.sum("weight")).collect()[0][0] or 0
+
+
+def in_slices(
+    work: DataFrame, scratch: Scratch, *, total: int, key: str, weight_per_core: float, title: str
+) -> Iterator[Slice]:
+    """`work` has a unique hexadecimal `key`, and a `weight` that adds up to `total`. A slice is a range of keys."""
     context = work.sparkSession.sparkContext
-    total = work.agg(F.sum("weight")).collect()[0][0]
     if not total:
         return
     n_cores = context.defaultParallelism
@@ -54,10 +64,10 @@ def in_slices(work: DataFrame, scratch: Scratch, *, key: str, weight_per_core: f
                     print(f"{title}: slice {number + 1} of {n_slices} committed", file=sys.stderr, flush=True)
 
 
-def balanced(rows: DataFrame, key: str, total_weight: int, n_tasks: int) -> DataFrame:
+def balanced(rows: DataFrame, key: str, total: int, n_tasks: int) -> DataFrame:
     """Heavy rows come first, so that no long task starts last."""
     so_far = F.sum("weight").over(Window.partitionBy(F.lit(0)).orderBy(F.desc("weight"), key))
-    task = F.floor((so_far - F.col("weight") / 2) * n_tasks / total_weight).cast("int")
+    task = F.floor((so_far - F.col("weight") / 2) * n_tasks / total).cast("int")
     tasks = rows.select(key, task.alias("task"))
     return rows.join(F.broadcast(tasks), key).repartitionById(n_tasks, "task").drop("task")
 

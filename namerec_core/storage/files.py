@@ -1,9 +1,12 @@
 """Local disks and object stores, behind paths and URIs. Reading a local file does not load pyarrow."""
 
+import errno
 import io
 import os
+import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +19,11 @@ from namerec_core.errors import UsageError
 if TYPE_CHECKING:
     from pyarrow import fs
 
+FAULTS_OF_ONE_FILE = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ELOOP, errno.ENOTDIR, errno.ENAMETOOLONG)
+"""Any other error may pass, so it fails the task, which is then tried again."""
+
 _URI = re.compile(r"([a-z][a-z0-9+.-]*://[^/]*)(.*)", re.DOTALL)
+_OBJECT_STORES = ("s3", "gcs", "abfs")
 _REMOTE_BUFFER_BYTES = 1 << 20
 
 
@@ -28,6 +35,8 @@ class Entry:
     modified_ns: int = 0
     version: str = ""
     """Changes when the file does."""
+    problem: str = ""
+    """Why a folder could not be listed."""
 
 
 def is_remote(location: str) -> bool:
@@ -41,6 +50,11 @@ def absolute(location: str | os.PathLike[str]) -> str:
         location = unquote(re.sub(r"^file:(?://[^/]*)?", "", location))
     # Not `resolve`: the name of a symbolic link is part of a page's URL.
     return location.rstrip("/") if is_remote(location) else os.path.normpath(Path(location).absolute())
+
+
+def printable(path: str) -> str:
+    """A file name may hold bytes that are not UTF-8; a table may not."""
+    return path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def filesystem(location: str) -> tuple["fs.FileSystem", str]:
@@ -103,9 +117,28 @@ def read_small(location: str) -> str | None:
 
 
 def write_small(location: str, text: str) -> None:
+    """A reader sees the old content or the new. An object store does that by itself."""
     system, path = filesystem(location)
-    with system.open_output_stream(path) as file:
+    unfinished = path if system.type_name in _OBJECT_STORES else f"{path}.partial"
+    with system.open_output_stream(unfinished) as file:
         file.write(text.encode())
+    if unfinished != path:
+        system.move(unfinished, path)
+
+
+def delete_file(location: str) -> None:
+    system, path = filesystem(location)
+    with suppress(FileNotFoundError):
+        system.delete_file(path)
+
+
+def names_in(folder: str) -> list[str]:
+    entry = stat(folder)
+    if not (entry and entry.is_folder):
+        return []
+    if is_remote(folder):
+        return [posixpath.basename(child.location) for child in children(folder)]
+    return [child.name for child in Path(folder).iterdir()]
 
 
 @cache

@@ -5,6 +5,8 @@ from typing import Any
 
 from namerec_core.storage.config_files import project_folder, read_toml
 
+Row = dict[str, Any]
+
 
 def table_names() -> list[str]:
     return sorted(path.stem for path in project_folder("schemas").glob("*.toml"))

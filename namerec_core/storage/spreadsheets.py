@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from namerec_core.errors import UsageError
@@ -21,23 +22,31 @@ def read_rows(
     if "\ufffd" in text or "\0" in text:
         raise UsageError(f"{path}: not UTF-8; save it as CSV UTF-8")
     names = {_plain(name): name for name in (*required, *optional)} | dict(synonyms or {})
+    problem = UsageError(f"{path}: no header row with the columns {', '.join(required)}")
     for separator in _SEPARATORS:
         rows = _rows(path, text, separator)
-        for _, (_, cells) in zip(range(_ROWS_ABOVE_HEADER), rows, strict=False):
-            header = [names.get(_plain(cell)) for cell in cells]
-            if set(required) <= set(header):
-                return _records(path, rows, header, required, optional)
-    raise UsageError(f"{path}: no header row with the columns {', '.join(required)}")
+        try:
+            for _, cells in islice(rows, _ROWS_ABOVE_HEADER):
+                header = [names.get(_plain(cell)) for cell in cells]
+                if set(required) <= set(header):
+                    return _records(path, rows, header, required, optional)
+        except UsageError as error:  # it may be the separator that is wrong
+            problem = error
+    raise problem
 
 
 def _rows(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    lines, start = io.StringIO(text, newline=None).readlines(), 0
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        yield from (
-            (reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader if "".join(row).strip()
-        )
+        for row in reader:
+            if reader.line_num > start + 1:  # a cell may hold a line break, but a quote left open swallows rows
+                next(csv.reader(lines[start : reader.line_num], reader.dialect, strict=True))
+            if "".join(row).strip():
+                yield start + 1, [" ".join(cell.split()) for cell in row]
+            start = reader.line_num
     except csv.Error as error:
-        raise UsageError(f"{path}, line {reader.line_num}: {error}") from error
+        raise UsageError(f"{path}, line {start + 1}: a quotation mark is not closed; close it or remove it") from error
 
 
 def _records(

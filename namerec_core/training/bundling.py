@@ -1,19 +1,28 @@
 """Recipe -> trained bundle, with its model card."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from namerec_core.evaluation.metrics import Tally
 from namerec_core.inference.bundles import open_bundle
 from namerec_core.inference.devices import choose_device
-from namerec_core.inference.weights import load_lattice, load_tagger, save_model
+from namerec_core.inference.weights import load_model, save_model
+from namerec_core.models.architectures import ARCHITECTURES, Labels
+from namerec_core.models.name_model import NameModel
 from namerec_core.storage.config_files import read_text
 from namerec_core.training.chinese.course import LatticeCourse
 from namerec_core.training.course import TaggerCourse
 from namerec_core.training.pretrained import starting_bundle
-from namerec_core.training.recipe import read_recipe
-from namerec_core.training.trainer import Trainer
+from namerec_core.training.recipe import Recipe, read_recipe
+from namerec_core.training.trainer import Course, Trainer
 
+_COURSES: dict[Labels, Callable[[Recipe, Path, torch.device], Course[Any]]] = {
+    Labels.WORDS: TaggerCourse,
+    Labels.CHARACTERS: LatticeCourse,
+}
 _CARD = """\
 # {label}
 
@@ -35,8 +44,7 @@ names, apply to it.
 def train_bundle(recipe_file: Path, data: Path, out: Path, device: str) -> dict[str, Tally]:
     """Returns the scores of the stored bundle on the dev pages."""
     recipe, target = read_recipe(recipe_file), choose_device(device)
-    is_lattice = recipe.architecture == "lattice"
-    course: Any = (LatticeCourse if is_lattice else TaggerCourse)(recipe, data, target)
+    course = _COURSES[ARCHITECTURES[recipe.architecture].labels](recipe, data, target)
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / "checkpoint.pt"
     Trainer(course, recipe, checkpoint).run()
@@ -45,8 +53,8 @@ def train_bundle(recipe_file: Path, data: Path, out: Path, device: str) -> dict[
     checkpoint.unlink()
 
     bundle = open_bundle(out)
-    course.model = (load_lattice if is_lattice else load_tagger)(bundle).to(target)
-    tallies: dict[str, Tally] = course.score()
+    course.model = load_model(bundle, NameModel).to(target)
+    tallies = course.score()
     card = _CARD.format(
         label=bundle.label,
         pretrained=recipe.pretrained,

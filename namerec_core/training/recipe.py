@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from namerec_core.errors import UsageError
+from namerec_core.models.architectures import ARCHITECTURES, Labels
 from namerec_core.storage.config_files import checked, project_folder, read_toml
 
 Extra = Literal[
@@ -18,7 +19,6 @@ Extra = Literal[
     "biographies",
     "prose",
     "taught",
-    "written",
     "chinese_pages",
 ]
 T = TypeVar("T")
@@ -54,7 +54,7 @@ class Stage(BaseModel):
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    architecture: Literal["isbert", "cognn", "lattice"]
+    architecture: str
     pretrained: str
     """A BERT model on the Hugging Face hub or in a folder; or a namerec bundle, by name or folder, to go on from."""
     train: str | list[str]
@@ -69,9 +69,6 @@ class Recipe(BaseModel):
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""
-    writer: str | None = None
-    samples: PositiveInt = 100_000
-    """A causal language model, and how many paragraphs it writes. The teacher labels them for `written`."""
     seed: int = 0
     train_embeddings: bool = False
     model: dict[str, Any] = {}
@@ -79,15 +76,16 @@ class Recipe(BaseModel):
 
     @model_validator(mode="after")
     def _has_what_its_stages_need(self) -> Self:
+        if self.architecture not in ARCHITECTURES:
+            raise ValueError(f"the architecture is {self.architecture!r}; use one of {', '.join(ARCHITECTURES)}")
+        labels_characters = ARCHITECTURES[self.architecture].labels is Labels.CHARACTERS
         kinds = {kind for stage in self.stages for kind in stage.extra}
-        for kind, source in ("taught", "unlabelled"), ("written", "writer"):
-            if kind in kinds and not (self.teacher and getattr(self, source)):
-                raise ValueError(f"the extra text `{kind}` needs `teacher` and `{source}`")
-        if wrong := [kind for kind in kinds if (kind == "chinese_pages") != (self.architecture == "lattice")]:
+        if "taught" in kinds and not (self.teacher and self.unlabelled):
+            raise ValueError("the extra text `taught` needs `teacher` and `unlabelled`")
+        if wrong := [kind for kind in kinds if (kind == "chinese_pages") != labels_characters]:
             raise ValueError(f"the extra text `{wrong[0]}` does not go with {self.architecture}")
-        varies_names = any(stage.swap_rate or stage.extra for stage in self.stages)
-        if self.architecture == "lattice" and varies_names and not self.persons_only:
-            raise ValueError("`swap_rate` and `extra` need `persons_only` for the lattice model")
+        if labels_characters and not self.persons_only and any(stage.swap_rate or stage.extra for stage in self.stages):
+            raise ValueError(f"`swap_rate` and `extra` need `persons_only` for the {self.architecture} model")
         return self
 
     def read_splits(self, data: Path, read: Callable[[Path], list[T]]) -> tuple[list[T], list[T]]:

@@ -33,7 +33,6 @@ _PROSE_FILES = (
         for split in ("train", "dev")
     ),
 )
-_FUNCTION_WORDS = frozenset({"I", "am", "is", "was", "are", "were", "has", "have", "had", "will", "his", "her", "our"})
 _BYLINE_FILES = (
     "grobid/name-header.tar.gz",
     "grobid/name-citation.tar.gz",
@@ -46,7 +45,6 @@ class Sources:
         self._data = data
         self.pages = pages
         self.taught: list[LabelledText] = []
-        self.written: list[LabelledText] = []
 
     def epoch(self, swap_rate: float, recase_rate: float, extra: dict[Extra, float], rng: Random) -> list[LabelledText]:
         """Every labelled page once, and of each extra kind its share of as much text again."""
@@ -59,8 +57,6 @@ class Sources:
             "rosters": lambda: self._people_pages.roster(rng),
             "biographies": lambda: self._people_pages.biography(rng),
             "taught": lambda: self._perhaps_swapped(rng.choice(self.taught), swap_rate, rng),
-            # Half as often: the names that a writer knows are worth learning.
-            "written": lambda: self._perhaps_swapped(rng.choice(self.written), swap_rate / 2, rng),
             "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
         }
         n_characters = sum(len(page.text) for page in self.pages)
@@ -70,10 +66,6 @@ class Sources:
                 texts.append(draws[kind]())
                 wanted -= len(texts[-1].text)
         return [recase(text, recase_rate, rng) for text in texts] if recase_rate else texts
-
-    def lines_of_prose(self) -> list[str]:
-        lines = (line.strip() for text in (*self.pages, *self._prose) for line in text.text.splitlines())
-        return [line for line in dict.fromkeys(lines) if not _FUNCTION_WORDS.isdisjoint(line.split()[:12])]
 
     def _perhaps_swapped(self, page: LabelledText, rate: float, rng: Random) -> LabelledText:
         return swap_names(page, self._draw_person, rng) if rng.random() < rate else page

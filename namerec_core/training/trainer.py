@@ -25,8 +25,7 @@ _STEPS_PER_REPORT = 50
 class Course(Protocol[Batch]):
     """A model, what it learns from, and what it is scored on."""
 
-    @property
-    def model(self) -> Any: ...
+    model: Any
 
     def batches(self, stage: Stage, rng: Random) -> list[Batch]: ...
 
@@ -49,6 +48,7 @@ class Trainer(Generic[Batch]):
     def __init__(self, course: Course[Batch], recipe: Recipe, checkpoint: Path) -> None:
         self._course, self._model, self._recipe = course, course.model, recipe
         self._checkpoint = checkpoint
+        self._model.pretrained_vectors.requires_grad_(recipe.train_embeddings)
         self._optimizer = self._new_optimizer()
         self._progress = _Progress()
         self._saved_at = time.monotonic()

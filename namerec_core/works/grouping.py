@@ -24,12 +24,18 @@ class Credit(NamedTuple):
 class Listing(NamedTuple):
     """A citation, with its people as spelling keys."""
 
-    place: tuple[str, int, int]
+    doc_id: str
+    start_char: int
+    end_char: int
     title: str
     year: int | None
     doi: str | None
     is_truncated: bool
     credits: Sequence[Credit]
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.doc_id, self.start_char, self.end_char
 
     @property
     def n_authors(self) -> int:

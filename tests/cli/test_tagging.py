@@ -39,3 +39,22 @@ def test_an_unreadable_file_is_reported_and_the_others_are_tagged(tmp_path, caps
     output = capsys.readouterr()
     assert f"{bad}: binary data" in output.err
     assert f"{good}: 1 name" in output.out
+
+
+def test_all_adds_the_citations_with_their_authors_as_text(tmp_path, capsys):
+    entry = "Maria Okafor and Peter Novak. Heat flow in thin films. Nature 12(3), 1-9, 2020."
+    file = write(tmp_path / "a.html", f"<h1>Papers</h1><p>{entry} <a href=https://doi.org/10.1000/Heat>link</a>")
+    assert main(["tag", "--json", "--all", str(file)]) == 0
+    [[citation]] = (line["citations"] for line in printed_json(capsys))
+    assert citation == {
+        "start_char": 8,
+        "end_char": 13 + len(entry),
+        "title": "Heat flow in thin films",
+        "year": 2020,
+        "doi": "10.1000/heat",
+        "arxiv_id": None,
+        "authors": ["Maria Okafor", "Peter Novak"],
+        "editors": [],
+        "authors_truncated": False,
+        "implies_owner": False,
+    }

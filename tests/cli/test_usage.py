@@ -1,6 +1,7 @@
 """Mistakes are reported in one line, before Spark starts."""
 
 import re
+import shutil
 import sys
 from importlib.metadata import version
 
@@ -17,7 +18,7 @@ from tests.support.processes import call
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("namerec_core.cli.stages.start_spark", lambda *_, **__: pytest.fail("Spark was started"))
+    monkeypatch.setattr("namerec_core.pipeline.opening.start_spark", lambda *_, **__: pytest.fail("Spark was started"))
     write(tmp_path / "crawl/a.html", page_about("Jane Doe"))
     write(tmp_path / "no-pages/a.png", b"\x89PNG")
     write(tmp_path / "no-pages/a.warc", record("request", "http://example.edu/", b"GET /"))
@@ -46,6 +47,7 @@ def folder(tmp_path, monkeypatch):
         ("extract future", 1, "format 99 is newer"),
         ("tag nowhere.html", 2, "no such file"),
         ("tag crawl", 2, "a folder"),
+        ("tag crawl/a.html --all", 2, "goes with --json"),
         ("train nothing", 2, "no such recipe"),
         ("evaluate crawl", 2, "no labelled pages"),
     ],
@@ -67,6 +69,29 @@ def test_help_and_tag_start_without_the_libraries_of_other_commands(module, need
 
 def test_the_version_is_the_installed_one():
     assert call(sys.executable, "-m", "namerec_core", "--version").stdout == f"namerec {version('namerec')}\n"
+
+
+@pytest.mark.parametrize("own", ["_work/thesis.tex", "pages/index.html", "works", "_lock", "_graph"])
+def test_a_folder_that_has_one_of_our_names_is_refused_before_anything_is_written(folder, capsys, own):
+    write(folder / "mine" / own, "My own")
+    before = set((folder / "mine").rglob("*"))
+    assert main(["run", "crawl", "--out", "mine"]) == 2
+    assert f"mine/{own.partition('/')[0]}: is not namerec's" in capsys.readouterr().err
+    assert (set((folder / "mine").rglob("*")), (folder / "mine" / own).read_text()) == (before, "My own")
+
+
+def test_older_tables_are_not_migrated_over_a_users_own_folder(folder, released, capsys):
+    write(shutil.copytree(released / "tables", folder / "old") / "citations/mine.bib", "My own")
+    assert main(["graph", "old"]) == 2
+    assert "citations: is not namerec's" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("n_rejected", "n_new", "is_allowed"),
+    [(1, 10, True), (1, 5, True), (9, 1000, True), (1, 4, False), (2, 8, False), (250, 1000, False), (60, 1000, False)],
+)
+def test_by_default_one_bad_page_among_ten_is_no_alarm_but_a_quarter_is(n_rejected, n_new, is_allowed):
+    assert (n_rejected <= Settings().allowed_rejects(n_new)) == is_allowed
 
 
 def test_a_second_run_on_the_same_tables_is_refused(folder, capsys):

@@ -1,8 +1,13 @@
 import gzip
 import os
+import re
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
+from namerec_core.crawl.file_urls import FileUrls
 from namerec_core.crawl.records import Fetch, Skipped
 from namerec_core.document.urls import doc_id
 from namerec_core.errors import UsageError
@@ -34,15 +39,25 @@ def test_a_file_gets_its_url_from_the_mirror_layout_or_its_path(read, tmp_path, 
 
 def test_a_gzipped_page_is_the_same_page(read, tmp_path):
     write(tmp_path / "a.html.gz", gzip.compress(HTML.encode()))
-    assert [(r.url, r.body) for r in read(tmp_path, base_url="http://x.edu/")] == [
+    assert [(r.url, r.body) for r in read(tmp_path, urls=FileUrls("http://x.edu/"))] == [
         ("http://x.edu/a.html", HTML.encode())
     ]
 
 
-def test_folders_hold_the_same_pages_in_two_runs_and_different_ones_in_one(read, tmp_path):
+def test_two_plain_folders_hold_different_pages_in_one_run_or_in_two(read, tmp_path):
+    physics, chemistry = (write(tmp_path / name / "a.html", HTML).parent for name in ("physics", "chemistry"))
+    assert urls(read(physics)) == urls(read(physics / "a.html")) == ["a.html"]
+    assert urls(read(physics, chemistry)) == ["chemistry/a.html", "physics/a.html"]
+    after_physics = FileUrls(known={str(physics): ""})
+    [url] = urls(read(chemistry, urls=after_physics))
+    assert re.fullmatch(r"chemistry-\w{6}/a\.html", url)
+    assert "a.html" in urls(read(tmp_path, urls=after_physics))
+
+
+def test_a_base_url_says_that_two_folders_hold_one_site(read, tmp_path):
     monday, tuesday = (write(tmp_path / name / "a.html", HTML).parent for name in ("monday", "tuesday"))
-    assert urls(read(monday)) == urls(read(tuesday)) == urls(read(monday / "a.html")) == ["a.html"]
-    assert urls(read(monday, tuesday)) == ["monday/a.html", "tuesday/a.html"]
+    site = FileUrls("https://example.edu", known={str(monday): ""})
+    assert urls(read(monday, urls=site)) == urls(read(tuesday, urls=site)) == ["https://example.edu/a.html"]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +81,39 @@ def test_other_files_are_counted_and_the_tables_are_left_alone(read, tmp_path):
         write(tmp_path / name, HTML)
     write(tmp_path / "photo", b"\xff\xd8\xff")
     os.mkfifo(tmp_path / "pipe")
-    assert read(tmp_path, exclude=tmp_path / "tables") == [Skipped()] * 5
+    write(tmp_path / "download", "%PDF-1.7")
+    assert set(read(tmp_path, exclude=tmp_path / "tables")) == {
+        Skipped("style sheet", "a.css", "text/css"),
+        Skipped("other file", "robots.txt", "text/plain"),
+        Skipped("other file", "._a.html", "text/html"),
+        Skipped("other file", "photo"),
+        Skipped("other file", "pipe"),
+        Skipped("PDF", "download", "application/pdf"),
+    }
+
+
+def test_a_folder_that_cannot_be_opened_is_a_loss_of_unknown_size(read):
+    with tempfile.TemporaryDirectory() as crawl:  # pytest's own folders are closed to other users
+        write(Path(crawl, "d3.js/a.html"), HTML).parent.chmod(0)
+        Path(crawl).chmod(0o755)
+        user = os.geteuid()
+        os.seteuid(user or 65534)  # root may open anything
+        try:
+            [lost] = read(crawl)
+        finally:
+            os.seteuid(user)
+    assert (lost.reason, lost.offset) == ("cannot_open", None)
+
+
+@pytest.mark.parametrize("name", ["a.warc.xz", "a.warc.bz2", "a.jsonl.lz4", "a.warc.zip"])
+def test_an_archive_that_is_packed_in_an_unknown_way_is_a_loss_of_unknown_size(read, tmp_path, name):
+    [lost] = read(write(tmp_path / name, b"\xfd7zXZ\0"))
+    assert (lost.reason, lost.offset) == ("unknown_format", None)
+
+
+def test_a_file_from_the_future_is_as_new_as_now(read, tmp_path):
+    [page] = read(write(tmp_path / "a.html", HTML, day(1).replace(year=2200)))
+    assert day(1) < page.fetched_at <= datetime.now(UTC)
 
 
 def test_links_are_followed_but_not_in_circles_and_a_broken_one_is_rejected(read, tmp_path):

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from namerec_core.crawl.compression import zstd
 from namerec_core.crawl.records import Gone, Skipped
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
@@ -19,14 +20,16 @@ def json_lines(rows, line_end="\n"):
 
 
 def texts(records):
-    return [parse_page(one.body, one.content_type, Limits()).text for one in records]
+    return [parse_page(one.body, one.content_type, Limits())[0].text for one in records]
 
 
 @pytest.mark.parametrize("split_bytes", [10**9, 130])
-@pytest.mark.parametrize("name", ["a.parquet", "a.jsonl", "a.jsonl.gz", "windows.jsonl", "part-0.json"])
+@pytest.mark.parametrize("name", ["a.parquet", "a.jsonl", "a.jsonl.gz", "a.jsonl.zst", "windows.jsonl", "part-0.json"])
 def test_each_row_is_read_once_however_the_file_is_split(read, tmp_path, name, split_bytes):
     if name == "a.parquet":
         parquet.write_table(pa.Table.from_pylist(ROWS), tmp_path / name, row_group_size=4)
+    elif name == "a.jsonl.zst":
+        write(tmp_path / name, zstd.compress(json_lines(ROWS)))
     elif name == "windows.jsonl":
         write(tmp_path / name, b"\xef\xbb\xbf" + json_lines(ROWS, "\r\n\r\n"))
     else:
@@ -52,6 +55,8 @@ def test_columns_are_found_by_their_usual_names(read, tmp_path, row, text):
     "time",
     [
         *("2025-01-02", "2025-01-02 00:00:00", "2025-01-02T01:00:00+01:00", "Thu, 02 Jan 2025 00:00:00 GMT"),
+        *("2025-01-02 00:00:00 UTC", "2025-01-02 00:00:00.000 UTC", "2025-01-02 01:00:00 +0100 CET", "2025/01/02"),
+        *("20250102", "2025010200", "202501020000", "20250102000000000", 1735776000.0),
         *("20250102000000", 1735776000, 1735776000000, day(2).date(), day(2).astimezone(timezone(timedelta(hours=5)))),
     ],
 )
@@ -60,9 +65,36 @@ def test_fetch_times_are_read_in_any_usual_spelling(read, tmp_path, time):
     assert [one.fetched_at for one in read(tmp_path)] == [day(2)]
 
 
+@pytest.mark.parametrize("time", ["2025", 2025, "2025-01", "202501"])
+def test_a_year_or_a_month_is_its_first_day(read, tmp_path, time):
+    assert [one.fetched_at for one in read(write(tmp_path / "a.jsonl", json_lines([ROWS[0] | {"date": time}])))] == [
+        day(1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "time",
+    ["0001-01-01T00:00:00Z", "0001-01-01T00:00:00+05:00", "0000-00-00", 0, "1970-01-01", "2999-01-01", "9999-12-31"],
+)
+def test_a_time_that_cannot_be_true_gives_way_to_the_files(read, tmp_path, time):
+    [page] = read(write(tmp_path / "a.jsonl", json_lines([ROWS[0] | {"fetched_at": time}]), day(7)))
+    assert page.fetched_at == day(7)
+
+
+def test_a_number_that_is_no_unix_time_is_rejected(read, tmp_path):
+    [reject] = read(write(tmp_path / "a.jsonl", json_lines([ROWS[0] | {"fetched_at": 45356}])))
+    assert reject.reason == "bad_time"
+
+
+def test_json_lines_are_known_by_their_columns_wherever_those_stand(read, tmp_path):
+    write(tmp_path / "crawl.json", json_lines([{"html": "<p>" + "a" * 5000, "url": "https://example.edu/"}] * 2))
+    write(tmp_path / "manifest.json", json_lines([{"url": "https://example.edu/", "name": "A site"}]))
+    assert sorted(type(one).__name__ for one in read(tmp_path, split_bytes=1000)) == ["Fetch", "Fetch", "Skipped"]
+
+
 def test_a_status_column_is_obeyed(read, tmp_path):
     write(tmp_path / "a.jsonl", json_lines([{"url": "a", "status": 410}, ROWS[0] | {"status": "500"}]), day(3))
-    assert read(tmp_path) == [Gone("a", day(3)), Skipped()]
+    assert read(tmp_path) == [Gone("a", day(3)), Skipped("error page", ROWS[0]["url"], None, 28)]
 
 
 def test_a_bad_line_is_rejected_and_the_rest_are_read(read, tmp_path):

@@ -10,7 +10,7 @@ from namerec_core.document.parsing import parse_page
 
 
 def text_of(body, content_type="text/html"):
-    return parse_page(body.encode() if isinstance(body, str) else body, content_type, Limits()).text
+    return parse_page(body.encode() if isinstance(body, str) else body, content_type, Limits())[0].text
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,8 @@ def text_of(body, content_type="text/html"):
         ("<style>h1{text-transform:uppercase}</style><h1>Jane <i>Doe</i></h1>", "JANE DOE"),
         ("<p style='text-transform:capitalize'>ja<b>ne</b> doe", "Jane Doe"),
         ("<div style='display:flex'><span>Doe</span><span>Roe</span></div>", "Doe\nRoe"),
+        ("<style>a::after{content:'}'} /* b{ */ b{display:none}</style>a<b>b</b>", "a"),
+        ("<i style=\"background:url('a;display:none')\">a</i>", "a"),
         ("<body style='display:none'>shown by a script", "shown by a script"),
     ],
 )
@@ -40,7 +42,7 @@ def test_text_is_what_a_browser_shows(html, expected):
 
 
 def test_the_title_is_kept_apart_from_the_text():
-    page = parse_page(b"<title> Jane\n Doe </title><svg><title>icon</title></svg>a", "text/html", Limits())
+    page, _ = parse_page(b"<title> Jane\n Doe </title><svg><title>icon</title></svg>a", "text/html", Limits())
     assert (page.title, page.text) == ("Jane Doe", "a")
 
 
@@ -60,6 +62,63 @@ def test_encoding_and_line_ends_make_no_difference(encoding, start, charset, lin
     text = f"José Müller{line_end}O’Neil"
     assert text_of(start + text.encode(encoding), "text/plain" + charset) == "José Müller\nO’Neil"
     assert text_of(start + f"<pre>{text}".encode(encoding), "text/html" + charset) == "José Müller\nO’Neil"
+
+
+@pytest.mark.parametrize(("stale", "encoding"), [("ISO-8859-1", "utf-8"), ("Shift_JIS", "utf-8"), ("UTF-8", "latin1")])
+def test_a_meta_tag_wins_over_an_xml_declaration(stale, encoding):
+    html = f'<?xml version="1.0" encoding="{stale}"?><meta charset={encoding}>Zoë Brännström'
+    assert text_of(html.encode(encoding)) == "Zoë Brännström"
+
+
+@pytest.mark.parametrize("content_type", ["text/html", "text/plain"])
+@pytest.mark.parametrize("stray", [b" caf\xe9 ", b"\n\xa9 2020"])
+def test_a_stray_byte_garbles_no_other_accent(content_type, stray):
+    text = "José Müller and Zoë Brännström work with François Lefèvre."
+    assert text_of(text.encode() + stray, content_type).startswith(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("José Müller and Zoë", "cp1252"), ("Иван Петров преподаёт физику", "cp1251"), ("王小明教授主持了会议", "gbk")],
+)
+def test_an_old_page_that_declares_no_encoding_is_read_as_a_browser_guesses(text, encoding):
+    assert text_of(text.encode(encoding)) == text
+
+
+def test_blocks_and_links_lead_to_their_words():
+    html = """<div><div><h2> Papers </h2></div><ul><li>By <a href=" /doe ">Jane Doe</a> <a href=x><img></a>
+              <ul><li>More</ul><li></ul></div><table><tr><td>a<td>b</table>"""
+    page, _ = parse_page(html.encode(), "text/html", Limits())
+    assert [(page.text[start:end], kind, level) for start, end, kind, level in page.blocks] == [
+        ("Papers\nBy Jane Doe\nMore", "division", 1),
+        ("Papers", "heading", 2),
+        *[("By Jane Doe\nMore", kind, 1) for kind in ("list", "item")],
+        *[("More", kind, 2) for kind in ("list", "item")],
+        *[("a\tb", kind, 1) for kind in ("table", "row")],
+        *[(text, "cell", 1) for text in "ab"],
+    ]
+    assert page.links == [(10, 18, "/doe"), (18, 18, "x")]
+    assert page.text[10:18] == "Jane Doe"
+
+
+def test_empty_lines_part_the_paragraphs_of_a_text_file():
+    page, html = parse_page(b" One\r\n two \r\n \r\nThree\n", "text/plain", Limits())
+    assert ([page.text[block.start_char : block.end_char] for block in page.blocks], html) == (
+        ["One\n two", "Three"],
+        None,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Ich unterrichte seit vielen Jahren Physik an der Universität.", "de"),
+        ("我是北京大学物理学院的教授，主要研究方向是凝聚态物理，欢迎有兴趣的同学报考。", "zh"),
+        ("12", None),
+    ],
+)
+def test_the_language_is_that_of_the_text_whatever_the_template_says(text, language):
+    assert parse_page(f"<html lang=en>{text}\x7f".encode(), "text/html", Limits())[0].language == language
 
 
 def test_a_meta_tag_declares_the_encoding():

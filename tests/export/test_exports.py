@@ -56,6 +56,10 @@ def test_every_neo4j_relationship_joins_exported_nodes(export):
     assert {row["implied:boolean"] for row in authorships} == {"false"}
 
 
+def test_neo4j_gets_text_as_it_is(export):
+    assert FORMULA in {row["title"] for row in read_csv(export("neo4j") / "works.csv")}
+
+
 def test_a_spreadsheet_does_not_take_crawled_text_for_a_formula(export):
     assert f"'{FORMULA}" in {row["title"] for row in read_csv(export("csv", "--table", "works"))}
 

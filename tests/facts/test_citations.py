@@ -1,11 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namerec_core.document.document import Link
 from namerec_core.facts.citations import find_citations
-from namerec_core.facts.finding import facts_of
-from namerec_core.facts.page import Link
-from tests.support.marked import page
+from tests.support.marked import facts_of, page
 
 TITLES = ["Heat flow in thin films", "Sound, light and heat: a study of grain boundaries", "On the cooling of silicon"]
 
@@ -87,7 +88,7 @@ def test_editors_are_no_authors_and_et_al_is_noted():
 def test_a_doi_comes_from_the_text_or_from_a_link_of_the_same_citation():
     entry = "{Doe,|J.}, & {Roe,|R.} (2020). Heat flow in thin films. Nature, 12(3), 1-9. "
     marked = f"{entry}doi:10.1000/AB(1).\n{entry}[link]\n{entry}"
-    link = Link(page(marked).text.index("]"), "https://doi.org/10.2000%2Fxyz")
+    link = Link(*re.search("link", page(marked).text).span(), "https://doi.org/10.2000%2Fxyz")
     assert [c.doi for c in find_citations(page(marked, links=[link]))] == ["10.1000/ab(1)", "10.2000/xyz", None]
 
 
@@ -107,7 +108,13 @@ _BITS = ["{J.|Doe}", "{|Roe}", "{Jane|}", ", ", " and ", "\n", ". ", "“", "”
 
 
 @given(st.lists(st.sampled_from([*_BITS, TITLES[0], "Journal 1(2)", "\t", " (eds.) "]), max_size=40).map("".join))
-def test_citations_lie_in_order_inside_any_page(marked):
+def test_citations_lie_in_order_inside_any_page_and_hold_their_titles(marked):
     one = page(marked)
     edges = [edge for c in facts_of(one).citations for edge in (c.start_char, c.end_char)]
     assert [0, *edges, len(one.text)] == sorted([0, *edges, len(one.text)])
+    assert all(c.title in one.text[c.start_char : c.end_char] for c in facts_of(one).citations)
+
+
+def test_a_title_is_kept_as_it_is_written_and_an_arxiv_id_without_its_version():
+    [one] = find_citations(page("{J.|Doe}, {R.|Roe}. Heat flow in thin\u00a0films. arXiv:2001.01234v2, 2020."))
+    assert (one.title, one.arxiv_id, one.year) == ("Heat flow in thin\u00a0films", "2001.01234", 2020)

@@ -1,10 +1,10 @@
 import pytest
 
-from namerec_core.facts.finding import facts_of
-from namerec_core.facts.page import Link
+from namerec_core.document.document import Link
+from namerec_core.facts.rows import citation_row, claim_row, facts_from
 from namerec_core.identity.site_owners import ownerships
 from namerec_core.identity.sites import site_of
-from tests.support.marked import page
+from tests.support.marked import facts_of, page
 
 STAFF = "".join(f"{{Ann|{name}}}\nProfessor\n" for name in ("Abel", "Bell", "Cole", "Dunn", "Earl", "Ford"))
 PAPERS = "{R.|Roe} and {M.|Moe} (2020). Heat flow in thin films. Nature 1(2), 3-4.\n"
@@ -64,9 +64,30 @@ def test_people_who_share_a_folder_each_own_only_their_page():
 
 def test_an_orcid_goes_to_the_name_before_it_or_else_to_the_owner():
     text = "{Jane|Doe}\nMy friend is {Rob|Roe}. Profiles"
-    links = [Link(29, "https://orcid.org/0000-0001-0000-000x"), Link(39, "https://orcid.org/0000-0002-0000-0002")]
+    links = [
+        Link(29, 29, "https://orcid.org/0000-0002-1694-233x"),
+        Link(31, 39, "https://orcid.org/0000-0002-1825-0097"),
+    ]
     orcids = facts_of(page(text, title="{Jane|Doe}", links=links)).orcids
     assert {m.text: orcid for m, orcid in orcids.items()} == {
-        "Rob Roe": "0000-0001-0000-000X",
-        "Jane Doe": "0000-0002-0000-0002",
+        "Rob Roe": "0000-0002-1694-233X",
+        "Jane Doe": "0000-0002-1825-0097",
     }
+
+
+@pytest.mark.parametrize("orcid", ["0000-0000-0000-0000", "0000-0000-0000-0001", "0000-0002-1825-0098"])
+def test_a_templates_or_a_mistyped_orcid_is_nobodys(orcid):
+    assert facts_of(page(f"{{Jane|Doe}}\nORCID: {orcid}", title="{Jane|Doe}")).orcids == {}
+
+
+def test_a_pages_facts_come_back_from_their_rows_as_they_were():
+    text = f"I am at Aston University. ORCID: 0000-0002-1825-0097\nPapers\n{PAPERS}"
+    one = page(text, title="{Jane|Doe}")
+    facts = facts_of(one)
+    names = {
+        table: [{key: value for key, value in m._asdict().items() if key != "in_title"} for m in getattr(one, table)]
+        for table in ("mentions", "title_mentions")
+    }
+    row = claim_row(facts) | names | {"doc_id": one.url, "url": one.url}
+    assert facts_from(row | {"citations": list(map(citation_row, facts.citations))}) == facts
+    assert (len(facts.citations), len(facts.orcids), text[slice(*facts.affiliation[1:])]) == (1, 1, "Aston University")

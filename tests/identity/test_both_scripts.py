@@ -1,6 +1,6 @@
 import pytest
 
-from namerec_core.facts.page import Mention, ReadPage
+from namerec_core.facts.page import Mention
 from namerec_core.identity.profile import Profile
 from tests.support.marked import page, site_people, spellings
 
@@ -12,7 +12,7 @@ def people(marked):
         Mention(*one[:4], one.last_name, None, one.first_name) if not one.text.isascii() else one
         for one in read.mentions
     ]
-    return site_people(ReadPage(*read[:4], mentions)).profiles()
+    return site_people(read._replace(mentions=mentions)).profiles()
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
-import pickle
 from dataclasses import fields
 from itertools import permutations
 
 import pytest
 
-from namerec_core.facts.page import spelling_key
 from namerec_core.identity.corrections import Correction, Corrections
-from namerec_core.identity.profile import SEED, Profile
+from namerec_core.identity.profile import SEED, Profile, spelling_key
 from namerec_core.identity.resolving import resolve
+from namerec_core.identity.rows import profile_from, profile_row
 from namerec_core.names.person_name import N_BLOCKINGS, compatible, person_name, typed_name
 from tests.support.marked import page, site_people, spellings
 
@@ -117,7 +116,7 @@ def test_a_correction_holds_for_all_of_a_pages_y_wangs_and_keeps_their_keys():
     one = page(cite("{Y.|Wang}", "{R.|Roe}", title=HEAT) + cite("{Y.|Wang}", "{M.|Moe}", title=SOUND))
     free, corrected = (
         [x.members.keys() for x in site_people(one, rivals=rivals).profiles() if x.name.family == ("wang",)]
-        for rivals in ({}, {spelling_key(one.doc_id, "Y. Wang"): set()})
+        for rivals in ({}, {spelling_key(one.url, "Y. Wang"): set()})
     )
     assert corrected == [free[0] | free[1]]
 
@@ -166,10 +165,10 @@ def test_an_initial_never_bridges_two_full_names_in_any_order(order):
     assert joined(*(people[number] for number in order))[0] == ["ab", "c"]
 
 
-def test_a_profile_comes_back_from_a_pickle_as_it_was():
+def test_a_profile_comes_back_from_its_row_as_it_was():
     [one] = (x for x in site_people(page("{Jane|Doe}\n" + cite("{J.|Doe}", "{R.|Doe}"))).profiles() if x.homepages)
     one.orcid, one.affiliations, one.kin = "0000", {"Aston"}, {"kin"}
-    again = pickle.loads(pickle.dumps(one))
+    again = profile_from(profile_row(one))
     assert [getattr(again, x.name) for x in fields(one)] == [getattr(one, x.name) for x in fields(one)]
     assert (again.name.family, again.members[again.seed].kind) == (("doe",), "seed")
 

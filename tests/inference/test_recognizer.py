@@ -1,10 +1,14 @@
+import json
+import shutil
+
 import pytest
 import torch
 
 from namerec_core import Recognizer
 from namerec_core.errors import NamerecError, UsageError
+from namerec_core.inference.bundles import find_bundle
 from namerec_core.models.isbert.model import IsBERT
-from tests.support.crawls import publications
+from tests.support.crawls import publications, write
 
 CITATION = "Doe J, van Laar JM. A title."
 
@@ -100,9 +104,12 @@ def test_texts_without_words_have_no_names(recognizer):
 
 def test_a_batch_without_memory_is_halved_until_only_the_large_page_falls_back(recognizer, memory_for):
     memory_for(200)
-    readings = list(recognizer.read([publications(seed, n) for seed, n in enumerate([5, 5, 20, 5])]))
-    assert [reading.problem for reading in readings] == [None, None, "out_of_memory", None]
-    assert [models_of(reading.names) for reading in readings] == [{"ada-isbert"}] * 2 + [{"cognn"}, {"ada-isbert"}]
+    recognitions = list(recognizer.attempt([publications(seed, n) for seed, n in enumerate([5, 5, 20, 5])]))
+    assert [recognition.problem for recognition in recognitions] == [None, None, "out_of_memory", None]
+    assert [models_of(recognition.names) for recognition in recognitions] == [{"ada-isbert"}] * 2 + [
+        {"cognn"},
+        {"ada-isbert"},
+    ]
 
 
 def test_a_long_page_is_tried_in_smaller_batches_before_it_falls_back(recognizer, memory_for):
@@ -111,7 +118,7 @@ def test_a_long_page_is_tried_in_smaller_batches_before_it_falls_back(recognizer
 
 
 def test_a_page_over_the_token_budget_goes_to_cognn():
-    short, long = Recognizer.load(token_budget=100).read([CITATION, publications(0, 10)])
+    short, long = Recognizer.load(token_budget=100).attempt([CITATION, publications(0, 10)])
     assert (short.status, long.status, long.problem) == ("ok", "fallback", "too_long")
     assert models_of(long.names) == {"cognn"}
 
@@ -132,14 +139,22 @@ def test_a_page_read_in_stretches_gives_the_names_of_the_whole(recognizer, reque
 
 
 def test_the_token_budget_counts_all_stretches_of_a_page(short_stretches):
-    [reading] = Recognizer.load(token_budget=1000).read([publications(0, 60)])
-    assert (reading.problem, models_of(reading.names), len(reading.names)) == ("too_long", {"cognn"}, 3 * 60)
+    [recognition] = Recognizer.load(token_budget=1000).attempt([publications(0, 60)])
+    assert (recognition.problem, models_of(recognition.names), len(recognition.names)) == (
+        "too_long",
+        {"cognn"},
+        3 * 60,
+    )
 
 
 def test_a_page_falls_back_as_a_whole_when_one_stretch_has_no_memory(recognizer, short_stretches, memory_for):
     memory_for(200)
-    [reading] = recognizer.read([f"{CITATION}\n{' ' * 990}{publications(0, 30)}"])
-    assert (reading.problem, models_of(reading.names), len(reading.names)) == ("out_of_memory", {"cognn"}, 2 + 3 * 30)
+    [recognition] = recognizer.attempt([f"{CITATION}\n{' ' * 990}{publications(0, 30)}"])
+    assert (recognition.problem, models_of(recognition.names), len(recognition.names)) == (
+        "out_of_memory",
+        {"cognn"},
+        2 + 3 * 30,
+    )
 
 
 def test_a_model_asked_for_by_name_never_falls_back(memory_for):
@@ -157,3 +172,33 @@ def test_mistakes_in_a_call_are_explained(recognizer):
         Recognizer.load(precision="int4")
     with pytest.raises(UsageError, match="no such GPU"):
         Recognizer.load(device="cuda:99")
+
+
+@pytest.mark.parametrize("invisible", ["\u200b", "\u00ad", "\u2060", "\ufeff", "\u200e"])
+def test_a_character_without_width_does_not_part_a_surname(recognizer, invisible):
+    [[name]] = recognizer.recognize([f"The group is led by Professor François Lef{invisible}èvre."])
+    assert (name.last_name, name.name_key) == ("Lefèvre", "lefevre f")
+
+
+@pytest.mark.parametrize(("copied", "other"), [("cognn", "lattice"), ("lattice", "ada-isbert")])
+def test_a_users_bundle_takes_the_place_of_one_model_and_the_rest_of_auto_stays(tmp_path, copied, other):
+    mine = tmp_path / "mine"
+    shutil.copytree(find_bundle(copied).folder, mine)
+    write(mine / "config.json", (mine / "config.json").read_text() + "\n")  # which gives it another version
+    [names] = Recognizer.load(mine).recognize(["张伟 (Wei Zhang)"])
+    assert {name.model for name in names} == {find_bundle(mine).label, find_bundle(other).label}
+
+
+def test_a_users_bundle_keeps_the_fallback(tmp_path):
+    mine = shutil.copytree(find_bundle("ada-isbert").folder, tmp_path / "mine")
+    [long] = Recognizer.load(mine, token_budget=100).attempt([publications(0, 10)])
+    assert (long.status, models_of(long.names)) == ("fallback", {"cognn"})
+
+
+def test_a_bundle_that_the_release_fine_tuned_gives_the_names_that_it_gave(released):
+    then = json.loads((released / "bundle-names.json").read_text())
+    [names] = Recognizer.load(released / "bundle", precision="float32").recognize([then["text"]])
+    assert [name.as_dict() for name in names] == [
+        name | {"confidence": pytest.approx(name["confidence"], abs=2e-4)} for name in then["names"]
+    ]
+    assert [name.text for name in names] == ["Jane Doe", "Jane Roe"]

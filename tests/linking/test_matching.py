@@ -90,3 +90,23 @@ def test_a_file_that_is_unclear_is_refused_with_the_cause(tmp_path, content, mes
 def test_corrections_that_make_no_sense_are_refused(tmp_path, rows, message):
     with pytest.raises(UsageError, match=message):
         read_corrections(write(tmp_path / "fixes.csv", f"Relation,URL A,Name A,URL B,Name B\n{rows}"))
+
+
+def test_a_mistyped_orcid_is_named_and_does_not_veto_a_link(tmp_path):
+    content, named = "id,name,orcid,affiliation\n1,Wei Wang,0000-0002-1825-0098,Calder University", []
+    [entry] = read_known(write(tmp_path / "known.csv", content), named.append)
+    assert match(entry, PEOPLE).person_id == "p2"
+    assert ["line 2: the ORCID 0000-0002-1825-0098 has a typing error" in problem for problem in named] == [True]
+
+
+@pytest.mark.parametrize("later", ["Rob Roe", '"Roe, Rob"'])
+@pytest.mark.parametrize("n_rows", [1000, 30_000])
+def test_a_quote_that_is_not_closed_is_refused_with_its_line(tmp_path, later, n_rows):
+    rows = ["id,name", "1,Ann Abel", "2,Bob Bell", '3,"Doe, Jane', *(f"{n},{later}" for n in range(4, n_rows))]
+    with pytest.raises(UsageError, match="line 4: a quotation mark is not closed"):
+        known(tmp_path, "\n".join(rows))
+
+
+def test_a_quoted_cell_may_hold_a_line_break(tmp_path):
+    first, second = known(tmp_path, 'id;name;affiliation\n1;Jane Doe;"Physics,\nAston"\n2;"Rob" Roe;\n')
+    assert (first.affiliations, second.name) == (["Physics, Aston"], typed_name("Rob Roe"))

@@ -7,7 +7,8 @@ import torch
 from namerec_core import Recognizer
 from namerec_core.errors import UsageError
 from namerec_core.inference.bundles import find_bundles, open_bundle
-from namerec_core.inference.weights import load_tagger, save_model
+from namerec_core.inference.weights import load_model, save_model
+from namerec_core.models.name_model import NameModel
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.tokens import tokenize
 from tests.support.crawls import publications
@@ -43,7 +44,7 @@ def test_a_batch_scores_the_same_as_one_by_one(tagger, passages):
 def test_a_reloaded_bundle_scores_the_same(tagger, passages, tmp_path):
     save_model(tagger, tmp_path)
     torch.testing.assert_close(
-        scores(load_tagger(open_bundle(tmp_path)), passages), scores(tagger, passages), atol=0.02, rtol=0
+        scores(load_model(open_bundle(tmp_path), NameModel), passages), scores(tagger, passages), atol=0.02, rtol=0
     )
 
 

@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 
 from benchmarks.plain_lattice import plain_emissions
 from namerec_core.inference.bundles import open_bundle
-from namerec_core.inference.weights import load_lattice, save_model
+from namerec_core.inference.weights import load_model, save_model
 from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import Lexicon
 from namerec_core.models.lattice.model import Lattice
+from namerec_core.models.name_model import NameModel
 from namerec_core.names.entities import Entity, EntitySentence
 
 CHARACTERS = "南京市长江大桥"
@@ -102,4 +103,4 @@ def test_an_entitys_probability_is_what_training_maximises():
 def test_a_reloaded_bundle_predicts_the_same(tmp_path):
     lattice = tiny_lattice()
     save_model(lattice, tmp_path)
-    assert load_lattice(open_bundle(tmp_path))(["南京市長江大橋"]).equal(lattice(["南京市长江大桥"]))
+    assert load_model(open_bundle(tmp_path), NameModel)(["南京市長江大橋"]).equal(lattice(["南京市长江大桥"]))

@@ -4,7 +4,7 @@ import pytest
 from chispa import assert_df_equality
 
 from namerec_core.cli.main import main
-from namerec_core.pipeline.extract import pending_pages
+from namerec_core.pipeline.extract.names import pending_pages
 from tests.support.crawls import page_about, publications, write
 from tests.support.tables import rows
 

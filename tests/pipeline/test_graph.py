@@ -3,14 +3,17 @@ from types import SimpleNamespace
 
 import pytest
 from chispa import assert_df_equality
+from deltalake import DeltaTable
 
 from namerec_core.cli.main import main
 from namerec_core.pipeline import tuning
 from namerec_core.pipeline.graph import ids
+from namerec_core.storage.schemas import table_names
 from namerec_core.storage.table_format import BUILDING, mark_graph
 from tests.support.crawls import write
-from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAPER, STAFF, WANG, write_homepages
-from tests.support.tables import content, rows
+from tests.support.graph_crawl import FORMULA, NOVAK, OKAFOR, PAGES, PAPER, STAFF, WANG, build_graph
+from tests.support.processes import BIN, call
+from tests.support.tables import content, n_commits, rows
 
 
 def who(tables):
@@ -51,6 +54,30 @@ def test_one_paper_in_three_styles_is_one_work_and_a_longer_title_another(graph_
     }
 
 
+def test_citations_lead_to_their_words_and_their_authors(graph_tables):
+    texts = {page["doc_id"]: page["text"] for page in rows(graph_tables, "pages")}
+    mentions, citations = (
+        {x["mention_id"]: x["text"] for x in rows(graph_tables, "mentions")},
+        rows(graph_tables, "citations"),
+    )
+    assert [x["title"] in texts[x["doc_id"]][x["start_char"] : x["end_char"]] for x in citations] == [True] * 6
+    [chapter] = (citation for citation in citations if citation["editors"])
+    assert [[mentions[key] for key in chapter[role]] for role in ("authors", "editors")] == [
+        ["Okafor, A.", "Novak, P."],
+        ["M. Keller"],
+    ]
+
+
+def test_an_owner_may_be_named_in_the_title_alone(graph_tables):
+    [in_title] = rows(graph_tables, "title_mentions")
+    [claim] = (claim for claim in rows(graph_tables, "page_claims") if claim["doc_id"] == in_title["doc_id"])
+    assert (claim["owner"], claim["owner_mention_id"], claim["start_char"]) == (
+        "Adaeze Okafor",
+        in_title["mention_id"],
+        None,
+    )
+
+
 def test_edges_leave_out_editors_and_works_of_too_many_authors(graph_tables):
     last = {person["person_id"]: person["last_name"].split()[-1] for person in rows(graph_tables, "people")}
     edges = {
@@ -83,7 +110,7 @@ def test_people_are_joined_across_sites_on_evidence_alone(graph_tables):
 def corrected(graph_tables, tmp_path_factory):
     """The tables after `link`, then corrections, then a run on a changed crawl that does not give them again."""
     folder = tmp_path_factory.mktemp("corrected")
-    tables, crawl = shutil.copytree(graph_tables, folder / "tables"), write_homepages(folder / "crawl")
+    tables = shutil.copytree(graph_tables, folder / "tables")
     known = f"id,name,homepage\nw,Wei Wang,{WANG}\nx,Wei Wang,\nt,Laura Tanaka,\nnobody,Rob Roe,\n"
     assert main(["link", str(tables), str(write(folder / "known.csv", known))]) == 0
     links = rows(tables, "person_links")
@@ -93,10 +120,8 @@ def corrected(graph_tables, tmp_path_factory):
     )
     assert main(["graph", str(tables), "--corrections", str(write(folder / "fixes.csv", fixes))]) == 0
     before = who(tables)
-    for page in crawl.rglob("*.html"):
-        write(page, page.read_text() + "<p>Last changed on Monday.")
-    write(crawl / "example.edu/~silva/index.html", "<h1>Sofia Silva</h1>")
-    assert main(["run", str(crawl), "--out", str(tables)]) == 0
+    changed = {url: f"{marked}<p>Last changed on Monday." for url, marked in PAGES.items()}
+    build_graph(changed | {"https://example.edu/~silva/index.html": "<h1>{Sofia|Silva}</h1>"}, folder / "crawl", tables)
     return SimpleNamespace(tables=tables, links=links, before=before)
 
 
@@ -108,6 +133,10 @@ def test_link_matches_on_evidence_and_says_what_is_ambiguous(graph_tables, corre
         "t": person[STAFF, "Laura Tanaka"],
     }
     assert set(links["x"]["candidates"]) == {person[WANG, "Wei Wang"], person[STAFF, "Wei Wang"]}
+
+
+def test_link_leaves_a_row_in_runs(corrected):
+    assert [run["status"] for run in rows(corrected.tables, "runs") if run["stage"] == "link"] == ["succeeded"]
 
 
 def test_corrections_are_obeyed_and_the_larger_part_keeps_the_id(graph_tables, corrected):
@@ -137,6 +166,19 @@ def test_the_settings_for_a_large_graph_give_the_same_tables_and_are_undone(spar
     assert main(["graph", str(tables)]) == 0
     assert content(tables) == content(graph_tables)
     assert list(map(spark.conf.get, tuning._FOR_MANY_SMALL_ROWS)) == usual
+
+
+@pytest.mark.slow
+def test_new_facts_and_the_graph_need_neither_torch_nor_the_html(graph_tables, tmp_path):
+    tables = shutil.copytree(graph_tables, tmp_path / "tables")
+    DeltaTable(tables / "pages").update({"html": "NULL"})
+    DeltaTable(tables / "page_claims").update({"version": "0"})
+    DeltaTable(tables / "citations").delete()
+    blocked = write(tmp_path / "blocked/torch.py", "raise ImportError('no torch here')").parent
+    call(BIN / "namerec", "graph", tables, PYTHONPATH=blocked)
+    rebuilt = [table for table in table_names() if table != "pages"]
+    assert content(tables, rebuilt) == content(graph_tables, rebuilt)
+    assert n_commits(tables, "people") > n_commits(graph_tables, "people")
 
 
 def test_a_redirect_follows_a_second_merge_and_never_starts_from_a_living_id(spark):

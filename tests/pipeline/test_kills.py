@@ -7,10 +7,11 @@ from namerec_core.pipeline.store import Store
 from tests.support.crawls import PROJECT, page_about, write
 from tests.support.graph_crawl import OKAFOR, STAFF, WANG
 from tests.support.processes import BIN, FAULTY_DAEMON, background, call, wait_until
-from tests.support.tables import NAME_TABLES, content, n_commits, names_by_url, rows
+from tests.support.tables import NAME_TABLES, as_readers_see, content, n_commits, names_by_url, rows
 
 pytestmark = pytest.mark.slow
 
+ALSO_WRITTEN = ("fetches", "skipped", "citations", "page_claims")
 SMALL_SLICES = ["--split-mb", "0.001", "--ingest-slice-mb", "0.04", "--extract-slice-mb", "0.004"]
 
 
@@ -47,6 +48,11 @@ def test_after_kills_of_the_driver_and_a_worker_the_tables_equal_a_clean_runs(cl
     assert sorted(run["status"] for run in rows(tables, "runs")) == ["interrupted"] * 3 + ["succeeded"] * 4
 
 
+def stale_mentions(tables):
+    texts = {(page["doc_id"], page["text_hash"]) for page in rows(tables, "pages")}
+    return [one for one in rows(tables, "mentions") if (one["doc_id"], one["text_hash"]) not in texts]
+
+
 def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_path, monkeypatch):
     """Each try dies right after its first commit to a table of results, so the gaps between them are hit."""
     crawl, tables = (shutil.copytree(folder, tmp_path / folder.name) for folder in (clean_run.crawl, clean_run.tables))
@@ -74,11 +80,14 @@ def test_a_run_that_dies_after_any_write_is_finished_by_the_next(clean_run, tmp_
     overwrite = Store.overwrite
     monkeypatch.setattr(Store, "replace", dying(Store.replace))
     monkeypatch.setattr(Store, "overwrite", dying(overwrite))
+    seen = as_readers_see(tables)
     while (status := main([*arguments, str(tables)])) == 130:
-        pass
+        assert as_readers_see(tables) == seen
+        assert stale_mentions(tables) == []
     assert status == 0
-    assert {table for table, _ in deaths} == {*NAME_TABLES, "people", "person_keys"}
+    assert {table for table, _ in deaths} == {*NAME_TABLES, *ALSO_WRITTEN, "people", "person_keys"}
     assert content(tables) == content(undisturbed)
+    assert as_readers_see(tables)["people"] == content(undisturbed)["people"] != seen["people"]
 
 
 def test_a_run_that_dies_between_redirects_and_ids_loses_no_redirect_or_link(graph_tables, tmp_path, monkeypatch):
@@ -101,6 +110,8 @@ def test_a_run_that_dies_between_redirects_and_ids_loses_no_redirect_or_link(gra
     assert main(["link", str(tables), str(write(tmp_path / "known.csv", f"id,name,homepage\nw,Wei Wang,{WANG}"))]) == 0
     before, [redirect] = content(tables), rows(tables, "person_redirects")
     graph(second, dies_after="person_redirects")
+    assert as_readers_see(tables) == before
+    assert main(["export", str(tables), "--format", "graphml", "--out", str(tmp_path / "graph.xml")]) == 0
     graph(first)  # the merge is called off
     assert content(tables) == before
 

@@ -1,6 +1,9 @@
 """Three nights of one crawl. A run takes many seconds, so each night has every kind of change at once."""
 
+import json
+import os
 import shutil
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -135,6 +138,14 @@ def test_a_changed_page_replaces_its_mentions_even_by_none(nights):
     assert nights.changed.extract["pages_processed"] == 4
 
 
+def test_skipped_records_are_listed_with_their_url_and_type(nights):
+    assert sorted((one["kind"], one["url"], one["content_type"]) for one in rows(nights.first.tables, "skipped")) == [
+        ("image", SITE + "logo.png", "image/png"),
+        ("missing page", SITE + "back.html", None),
+        ("request record", SITE + "twice", "application/http; msgtype=response"),
+    ]
+
+
 def test_an_older_fetch_or_404_changes_nothing(nights):
     assert nights.changed.names[SITE + "same.html"] == ["Maria Okafor"]
     assert nights.changed.names[SITE + "emoji.txt"] == ["Peter Novak"]
@@ -165,9 +176,42 @@ def test_a_known_reject_is_listed_once_and_a_mended_one_no_more(nights):
     assert {reject["run_id"] for reject in rejects} == {nights.first.ingest["run_id"]}
 
 
+@pytest.mark.slow
 def test_compaction_keeps_the_rows_in_fewer_files(nights, tmp_path):
     tables = shutil.copytree(nights.changed.tables, tmp_path / "tables")
     assert len(list(tables.glob("mentions/*.parquet"))) > 1
     assert main(["compact", str(tables), "--keep-hours", "0"]) == 0
     assert len(list(tables.glob("mentions/*.parquet"))) == 1
     assert content(tables) == content(nights.changed.tables)
+
+
+@pytest.mark.slow
+def test_compaction_keeps_as_much_history_as_it_says(spark, tmp_path):
+    crawl, tables = tmp_path / "crawl", tmp_path / "tables"
+    for text in ("First", "Second", "Third"):
+        assert main(["ingest", str(write(crawl / "a.txt", text).parent), "--out", str(tables)]) == 0
+    for version, days_ago in ((2, 40), (3, 20)):
+        backdate(tables / "pages", version, days_ago)
+    spark._jvm.org.apache.spark.sql.delta.DeltaLog.clearCache()
+    assert main(["compact", str(tables), "--keep-hours", "720"]) == 0
+
+    def text_in(version):
+        return DeltaTable(tables / "pages", version).to_pyarrow_dataset().to_table()["text"].to_pylist()
+
+    assert text_in(2) == ["Second"]  # replaced 20 days ago
+    with pytest.raises(FileNotFoundError):
+        text_in(1)
+    assert DeltaTable(tables / "pages").metadata().configuration["delta.logRetentionDuration"] == "interval 720 hours"
+    assert [run["status"] for run in rows(tables, "runs") if run["stage"] == "compact"] == ["succeeded"]
+
+
+def backdate(table, version, days):
+    """As if the commit had removed its files that long ago."""
+    then, commit = time.time() - days * 86_400, table / f"_delta_log/{version:020}.json"
+    actions = list(map(json.loads, commit.read_text().splitlines()))
+    for removal in filter(None, (action.get("remove") for action in actions)):
+        removal["deletionTimestamp"] = int(then * 1000)
+        os.utime(table / removal["path"], (then, then))
+    write(commit, "\n".join(map(json.dumps, actions)))
+    for checksum in commit.parent.glob("*.crc"):
+        checksum.unlink()

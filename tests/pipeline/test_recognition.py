@@ -4,9 +4,9 @@ from pyspark.sql import functions as F
 
 from namerec_core import extract_names
 from namerec_core.errors import UsageError
+from namerec_core.pipeline.extract.worker_models import ModelSpec, task_device
 from namerec_core.pipeline.schemas import schema
 from namerec_core.pipeline.slices import balanced
-from namerec_core.pipeline.worker_models import ModelSpec, task_device
 from tests.support.crawls import publications
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 import time
 
 import pytest
@@ -75,10 +76,14 @@ def test_a_lease_is_refused_while_its_holder_lives_and_free_at_once_after(s3):
 
 def test_the_lease_of_a_dead_run_is_taken_over_and_a_lost_one_stops_the_writes(s3):
     write_small("s3://bucket/b/_lock", "process 1 on a host that died\n")
-    with locked("s3://bucket/b", 0.1) as check:
-        check()
+    with locked("s3://bucket/b", 0.1) as lock:
+        lock.check()
+        lost = threading.Event()
+        lock.on_loss = lost.set
         for _ in range(2):  # a renewal in flight may overwrite the first
             write_small("s3://bucket/b/_lock", "process 2 on another host\n")
             time.sleep(0.05)
         with pytest.raises(NamerecError, match="process 2 on another host"):
-            check()
+            lock.check()
+        assert lock.was_taken_over
+        assert lost.wait(60)

@@ -39,10 +39,10 @@ def write(path, content, when=None):
     return path
 
 
-def record(kind, url, block, when=None, content_type="application/http; msgtype=response"):
+def record(kind, url, block, when=None, content_type="application/http; msgtype=response", fields=""):
     header = (
         f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {when or day(1):%Y-%m-%dT%H:%M:%SZ}\r\n"
-        f"Content-Type: {content_type}\r\nContent-Length: {len(block)}\r\n\r\n"
+        f"{fields}Content-Type: {content_type}\r\nContent-Length: {len(block)}\r\n\r\n"
     )
     return header.encode() + block + b"\r\n\r\n"
 
@@ -51,8 +51,8 @@ def http(body, status=200, headers="Content-Type: text/html"):
     return f"HTTP/1.1 {status} X\r\n{headers}\r\n\r\n".encode() + (body.encode() if isinstance(body, str) else body)
 
 
-def response(url, body, when=None, **http_options):
-    return record("response", url, http(body, **http_options), when)
+def response(url, body, when=None, fields="", **http_options):
+    return record("response", url, http(body, **http_options), when, fields=fields)
 
 
 def gzip_each(records):

@@ -12,9 +12,9 @@ import torch
 from pyspark import daemon
 
 from namerec_core.document import parsing
-from namerec_core.inference.word_finder import Reader
+from namerec_core.inference.word_finder import WordFinder
 
-_score, _check_markup = Reader.score, parsing.check_markup
+_score, _check_markup = WordFinder.score, parsing.check_markup
 
 
 def score(self, pages, batch_tokens):
@@ -44,7 +44,7 @@ def check_markup(html, limits):
     return _check_markup(html, limits)
 
 
-Reader.score, parsing.check_markup = score, check_markup
+WordFinder.score, parsing.check_markup = score, check_markup
 
 if __name__ == "__main__":
     daemon.manager()

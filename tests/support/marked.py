@@ -1,38 +1,60 @@
-"""Pages whose names are marked by hand: {Jane|Doe}, {Doe,|J.} and {|Doe} give the given and the family name."""
+"""Pages whose names are marked: {Jane|Doe}, {Doe,|J.} and {|Doe} give the given and the family name."""
 
 import re
+from dataclasses import replace
 
-from namerec_core.facts.finding import facts_of
-from namerec_core.facts.page import Mention, ReadPage
-from namerec_core.identity.site_owners import ownerships
-from namerec_core.identity.site_people import SitePeople
+from namerec_core.document.document import Document
+from namerec_core.facts.finding import find_facts
+from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.identity.site_people import people_of_site
 from namerec_core.identity.sites import site_of
+from namerec_core.names.labels import positions
+from namerec_core.names.name import Name, Word
 
 
-def unmarked(marked, doc_id=""):
-    text, mentions = "", []
+def unmarked(marked):
+    text, names = "", []
     for number, part in enumerate(re.split(r"\{(.*?)\}", marked)):
         if number % 2:
-            given, family = part.split("|")
-            part = f"{given} {family}".strip()
-            if given.endswith(","):
-                given, family = family, given[:-1]
-            first, _, middle = given.partition(" ")
-            place = (f"{doc_id} {len(text)}", len(text), len(text) + len(part))
-            mentions.append(Mention(*place, part, first or None, middle or None, family or None))
+            before, after = part.split("|")
+            part, is_inverted = f"{before} {after}".strip(), before.endswith(",")
+            given, family = (after, before[:-1]) if is_inverted else (before, after)
+            given = [(word, "Middle" if place else "First") for place, word in enumerate(given.split())]
+            family = [(word, "Last") for word in family.split()]
+            words = family + given if is_inverted else given + family
+            labelled = (
+                Word(word, position, kind, "Initial" if word.isupper() and len(word.strip(".")) < 2 else "Full")
+                for (word, kind), position in zip(words, positions(len(words)), strict=True)
+            )
+            names.append(Name(part, len(text), len(text) + len(part), tuple(labelled)))
         text += part
-    return text, mentions
+    return text, names
+
+
+def surname_first(name):
+    """As a model may label two words."""
+    first, last = name.words
+    return replace(name, words=(replace(first, part="Last"), replace(last, part="First")))
+
+
+def named_page(text, names, url="https://example.edu/a.html", title="", in_title=(), links=()):
+    mentions = [Mention.of(name, f"{url} {name.start_char}") for name in names]
+    in_title = [Mention.of(name, f"{url} title {name.start_char}")._replace(in_title=True) for name in in_title]
+    return NamedPage(url, Document(text, title, links=links), mentions, in_title)
 
 
 def page(marked, url="https://example.edu/a.html", title="", links=()):
-    (text, mentions), (title, in_title) = unmarked(marked, url), unmarked(title)
-    return ReadPage(url, url, title, text, mentions, in_title, links)
+    return named_page(*unmarked(marked), url, *unmarked(title), links)
+
+
+def facts_of(one):
+    return find_facts(one.url, one)
 
 
 def site_people(*pages, rivals=None):
     """Of pages that have one owner, or of one page."""
-    facts, site = list(map(facts_of, pages)), site_of(pages[0].url)
-    return SitePeople(site, facts, ownerships(site, facts)[0].claimed_on, rivals or {})
+    [people] = people_of_site(site_of(pages[0].url), list(map(facts_of, pages)), rivals or {})
+    return people
 
 
 def spellings(profiles):

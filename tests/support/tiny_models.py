@@ -3,7 +3,7 @@ import string
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from namerec_core.inference.weights import build_tagger
+from namerec_core.models.architectures import ARCHITECTURES
 from namerec_core.models.inputs import Vocabulary
 
 TINY = {
@@ -30,4 +30,5 @@ def tiny_vocabulary():
 
 def tiny_tagger(architecture, **settings):
     torch.manual_seed(0)
-    return build_tagger(architecture, TINY[architecture] | settings, tiny_vocabulary())
+    network = ARCHITECTURES[architecture].network
+    return network(network.config_type(**TINY[architecture] | settings), tiny_vocabulary())

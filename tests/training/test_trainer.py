@@ -5,8 +5,9 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from namerec_core import Recognizer
 from namerec_core.cli.main import main
-from namerec_core.inference.bundles import find_bundles
-from namerec_core.inference.weights import load_tagger
+from namerec_core.inference.bundles import find_bundle
+from namerec_core.inference.weights import load_model
+from namerec_core.models.tagger import Tagger
 from namerec_core.names.finegrained import format_annotation
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.writing import NameStyle, Writer
@@ -84,7 +85,7 @@ def test_fine_tuning_keeps_changes_that_are_smaller_than_a_step_of_int8(data, tm
         'architecture = "cognn"\npretrained = "cognn"\ntrain = "pages"\n[[stages]]\nepochs = 1\nlearning_rate = 1e-6'
     )
     assert main(["train", str(write(tmp_path / "r.toml", recipe)), "--data", str(data), "--out", str(tmp_path)]) == 0
-    shipped, tuned = (load_tagger(find_bundles(model)[0]).token_network.lstm for model in ("cognn", tmp_path))
+    shipped, tuned = (load_model(find_bundle(model), Tagger).token_network.lstm for model in ("cognn", tmp_path))
     for before, after in zip(shipped.parameters(), tuned.parameters(), strict=True):
         assert 0 < (after - before).abs().median() < 1e-5
 
@@ -104,7 +105,7 @@ def test_a_stage_that_keeps_its_last_weights_runs_to_its_end(data, tmp_path, cap
     [
         ("epochs = 1\nepoch = 2", "stages.0.epoch: unknown key"),
         ("epochs = 1\nmodel = { hops = 1 }", "'hops'"),
-        ("epochs = 1\nextra = { written = 1 }", "needs `teacher` and `writer`"),
+        ("epochs = 1\nextra = { taught = 1 }", "needs `teacher` and `unlabelled`"),
     ],
 )
 def test_a_mistake_in_a_recipe_is_named_before_training(data, tmp_path, capsys, stage, message):

@@ -3,7 +3,7 @@ from namerec_core.works.grouping import Credit, Listing, group_works
 
 def listing(place, *authors, year=2020, doi=None, is_truncated=False):
     credits = [Credit(f"{place} {author}", f"{author} j", "author", i, False) for i, author in enumerate(authors, 1)]
-    return Listing((place, 0, 1), "Introduction", year, doi, is_truncated, credits)
+    return Listing(place, 0, 1, "Introduction", year, doi, is_truncated, credits)
 
 
 def places(*listings):

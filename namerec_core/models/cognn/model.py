@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import torch
@@ -11,9 +12,13 @@ from namerec_core.models.cognn.config import CogNNConfig
 from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
 from namerec_core.models.crf_loss import crf_loss
 from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Passage, Vocabulary, concatenate
+from namerec_core.models.projection import principal_components
 from namerec_core.models.tagger import Scores, Tagger
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
+
+if TYPE_CHECKING:
+    from transformers import BertModel
 
 
 class SubNetwork(nn.Module):
@@ -38,7 +43,9 @@ class SubNetwork(nn.Module):
 
 class CogNN(Tagger):
     architecture = "cognn"
+    config_type = CogNNConfig
     config: CogNNConfig
+    trains_in_bfloat16_on_gpu = False  # cuDNN's LSTM would train in float16, where small gradients vanish
 
     def __init__(self, config: CogNNConfig, vocabulary: Vocabulary) -> None:
         super().__init__(config, vocabulary)
@@ -49,6 +56,16 @@ class CogNN(Tagger):
         input_width = 2 * config.piece_width + config.shape_width
         self.token_network = SubNetwork(config, input_width, N_SPAN_CLASSES)
         self.form_network = SubNetwork(config, input_width, N_FORM_CLASSES)
+
+    @classmethod
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
+        model, vectors = cls(CogNNConfig(**settings), vocabulary), bert.embeddings.word_embeddings.weight.detach()
+        model.pieces.weight.data = principal_components(vectors, model.config.piece_width)
+        return model
+
+    @property
+    def pretrained_vectors(self) -> nn.Module:
+        return self.pieces
 
     def forward(self, passages: Sequence[Passage]) -> Scores:
         vectors, filled, word_places = self.chunked(passages)

@@ -1,5 +1,7 @@
 from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,3 +37,7 @@ class IsBERTConfig:
         if ratio is None:
             ratio = 0.5 * bisect_left(self.overlap_thresholds, page_length) / len(self.overlap_thresholds)
         return int(ratio * (self.chunk_size - 1))
+
+
+def variant_of(settings: Mapping[str, Any]) -> str | None:
+    return "ada-isbert" if settings.get("overlap") is None else None

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import torch
@@ -9,16 +10,21 @@ from namerec_core.models.chunks import plan_chunks
 from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Ints, Passage, Vocabulary, concatenate, ranges
 from namerec_core.models.isbert.config import IsBERTConfig
 from namerec_core.models.isbert.encoder import Encoder
+from namerec_core.models.isbert.from_bert import copy_weights, sizes_of
 from namerec_core.models.isbert.hops import Hops, Layout
 from namerec_core.models.tagger import Scores, Tagger
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES, UNKNOWN_FORM
+
+if TYPE_CHECKING:
+    from transformers import BertModel
 
 _INSIDE_TOKEN = N_SPACINGS
 
 
 class IsBERT(Tagger):
     architecture = "isbert"
+    config_type = IsBERTConfig
     config: IsBERTConfig
 
     def __init__(self, config: IsBERTConfig, vocabulary: Vocabulary) -> None:
@@ -31,6 +37,16 @@ class IsBERT(Tagger):
         # Small, so that they do not drown the pretrained embeddings that they are added to.
         nn.init.normal_(self.shapes.weight, std=0.01)
         nn.init.normal_(self.spacings.weight, std=0.01)
+
+    @classmethod
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
+        model = cls(IsBERTConfig(**{**sizes_of(bert), **settings}), vocabulary)
+        copy_weights(bert, model.encoder)
+        return model
+
+    @property
+    def pretrained_vectors(self) -> nn.Module:
+        return self.encoder.pieces
 
     def forward(self, passages: Sequence[Passage]) -> Scores:
         scores, word_of_piece = self._piece_scores(passages)

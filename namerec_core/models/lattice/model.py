@@ -1,5 +1,6 @@
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -14,6 +15,7 @@ from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import Lexicon, Matches
 from namerec_core.models.lattice.lstm import LatticeLSTM
 from namerec_core.models.lattice.schedule import plan
+from namerec_core.models.name_model import NameModel
 from namerec_core.names.entities import Entity, EntitySentence, entity_class, entity_may_follow, split_class
 from namerec_core.names.labels import Span, span_classes
 
@@ -21,10 +23,11 @@ _SIDE_WEIGHT = 0.3
 _LEFT_OUT = -1
 
 
-class Lattice(nn.Module):
+class Lattice(NameModel):
     """A character LSTM-CRF with a word cell for each lexicon match. Without words it is the poster's baseline."""
 
-    architecture: ClassVar[str] = "lattice"
+    architecture = "lattice"
+    config: LatticeConfig
 
     def __init__(self, config: LatticeConfig, lexicon: Lexicon) -> None:
         super().__init__()
@@ -46,6 +49,17 @@ class Lattice(nn.Module):
         if config.side_types:
             self.side_output = nn.Linear(2 * config.hidden_width, entity_class(len(config.side_types), Span.BEGIN))
 
+    @classmethod
+    def from_files(cls, settings: Mapping[str, Any], vocabulary_file: Path) -> Self:
+        return cls(LatticeConfig(**settings), Lexicon.load(vocabulary_file))
+
+    def save_vocabulary(self, file: Path) -> None:
+        self.lexicon.save(file)
+
+    @property
+    def pretrained_vectors(self) -> nn.Module:
+        return self.characters
+
     def forward(self, sentences: Sequence[str]) -> Tensor:
         """The emissions, (characters, classes), for sentences end to end. None may be empty."""
         emissions: Tensor = self.output(self._states(sentences))
@@ -59,22 +73,22 @@ class Lattice(nn.Module):
             is_kept = (torch.rand(len(matches.words)) >= self.config.match_dropout).numpy()
             matches = Matches(*(column[is_kept] for column in matches))
 
-        characters = self.characters(self._on_device(ids))
+        characters = self.characters(self.on_device(ids))
         if self.training and (rate := self.config.character_dropout):
             characters = characters * (torch.rand(len(ids), 1, device=self.device) >= rate)
         if n_buckets := self.config.n_bigram_buckets:
             following = np.roll(ids, -1)
             following[lengths.cumsum() - 1] = 0
-            bigrams = self.bigrams(self._on_device((ids * 1_000_003 + following) % n_buckets))
+            bigrams = self.bigrams(self.on_device((ids * 1_000_003 + following) % n_buckets))
             characters = torch.cat([characters, bigrams], 1)
 
         spelling = functional.embedding_bag(
-            self._on_device(ids[ranges(matches.firsts, matches.lengths)]),
+            self.on_device(ids[ranges(matches.firsts, matches.lengths)]),
             self.characters.weight,
-            self._on_device(matches.lengths.cumsum() - matches.lengths),
+            self.on_device(matches.lengths.cumsum() - matches.lengths),
         )
-        own = self.words(self._on_device(matches.words.clip(max=self.words.num_embeddings - 1)))
-        kind = self.word_kinds(self._on_device(self.lexicon.kinds[matches.words]))
+        own = self.words(self.on_device(matches.words.clip(max=self.words.num_embeddings - 1)))
+        kind = self.word_kinds(self.on_device(self.lexicon.kinds[matches.words]))
         return characters, torch.cat([spelling, own + kind], 1), matches
 
     def loss(self, sentences: Sequence[EntitySentence]) -> Tensor:
@@ -82,7 +96,7 @@ class Lattice(nn.Module):
         texts = [sentence.text for sentence in sentences]
         states = self._states(texts)
         classes = np.concatenate([_classes(sentence, self.config.entity_types) for sentence in sentences])
-        loss = crf_loss(self.crf, self.output(states), self._on_device(classes), list(map(len, texts)))
+        loss = crf_loss(self.crf, self.output(states), self.on_device(classes), list(map(len, texts)))
         if self.config.side_types:
             loss = loss + _SIDE_WEIGHT * self._side_loss(states, sentences)
         return loss / len(classes)
@@ -109,17 +123,13 @@ class Lattice(nn.Module):
             entities[sentence].append(Entity(start, start + length, kind, probability))
         return entities
 
-    @property
-    def device(self) -> torch.device:
-        return self.output.weight.device
-
     def _states(self, sentences: Sequence[str]) -> Tensor:
         characters, words, matches = self.embed(sentences)
         rows = np.arange(len(characters))
         if not (self.training or self.config.n_bigram_buckets):
             # A character then has one vector wherever it stands, so the LSTM need project it only once.
             _, firsts, rows = np.unique(self.lexicon.encode("".join(sentences)), return_index=True, return_inverse=True)
-            characters = characters[self._on_device(firsts)]
+            characters = characters[self.on_device(firsts)]
         states = self.lstm(self.dropout(characters), rows, self.dropout(words), plan(_lengths(sentences), matches))
         dropped: Tensor = self.dropout(states)
         return dropped
@@ -129,11 +139,8 @@ class Lattice(nn.Module):
         each = (_classes(sentence, self.config.side_types) for sentence in sentences)
         classes = np.concatenate([one if one.any() else one + _LEFT_OUT for one in each])
         return functional.cross_entropy(
-            self.side_output(states), self._on_device(classes), ignore_index=_LEFT_OUT, reduction="sum"
+            self.side_output(states), self.on_device(classes), ignore_index=_LEFT_OUT, reduction="sum"
         )
-
-    def _on_device(self, array: Ints) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)
 
 
 def _classes(sentence: EntitySentence, types: Sequence[str]) -> Ints:

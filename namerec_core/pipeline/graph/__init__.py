@@ -1,1 +1,1 @@
-"""The graph stage: `pages` and `mentions` -> owners, people, works and collaborations."""
+"""The graph stage: what extract found -> owners, people, works and collaborations."""

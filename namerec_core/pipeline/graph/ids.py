@@ -35,3 +35,10 @@ def followed(redirects: DataFrame, living: DataFrame) -> DataFrame:
         "old_id", F.coalesce("next_id", "person_id").alias("person_id")
     )
     return ends.join(living, "person_id", "left_semi").select("old_id", "person_id")
+
+
+def redirected_links(links: DataFrame, redirects: DataFrame, people: DataFrame) -> DataFrame:
+    """Links follow a merge, and go when their person does."""
+    moves = redirects.select(F.col("old_id").alias("person_id"), F.col("person_id").alias("new_id"))
+    moved = links.join(moves, "person_id", "left").withColumn("person_id", F.coalesce("new_id", "person_id"))
+    return moved.join(people, "person_id", "left_semi").unionByName(moved.where(F.col("person_id").isNull()))

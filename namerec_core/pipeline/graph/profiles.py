@@ -5,7 +5,6 @@ profiles that the one before has merged. So a profile is in one block at a time,
 of it, and no search for connected components is needed.
 """
 
-import pickle
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
@@ -16,28 +15,29 @@ from namerec_core.identity.corrections import Corrections
 from namerec_core.identity.display import describe
 from namerec_core.identity.profile import Profile
 from namerec_core.identity.resolving import resolve
+from namerec_core.identity.rows import MEMBERS, PROFILE, profile_from, profile_row
 from namerec_core.names.person_name import N_BLOCKINGS
-from namerec_core.pipeline.frames import Row
-from namerec_core.pipeline.graph.batches import map_groups, map_small_rows
-from namerec_core.pipeline.schemas import ddl, struct
+from namerec_core.pipeline.frames import map_groups, map_rows
+from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.scratch import Scratch
+from namerec_core.storage.schemas import Row
 
 _BLOCKS = [f"block_{way}" for way in range(N_BLOCKINGS)]
-PROFILES = ", ".join([*(f"{block} string" for block in _BLOCKS), "is_corrected boolean", "profile binary"])
+BLOCKED_PROFILE = ", ".join([*(f"{block} string" for block in _BLOCKS), "is_corrected boolean", PROFILE])
+_NO_EVIDENCE: Row = dict.fromkeys(("works", "coauthors", "topics", "rivals", "kin"), ())
+"""Most of a profile, and of no use once it is settled who is who."""
 
 
-def profile_row(profile: Profile, corrected: Container[str]) -> Row:
+def blocked_row(profile: Profile, corrected: Container[str]) -> Row:
     name = profile.name
-    return {block: name.block(way) if profile.names else profile.seed for way, block in enumerate(_BLOCKS)} | {
-        "is_corrected": any(key in corrected for key in profile.members),
-        "profile": pickle.dumps(profile),
-    }
+    blocks = {block: name.block(way) if profile.names else profile.seed for way, block in enumerate(_BLOCKS)}
+    return profile_row(profile) | blocks | {"is_corrected": any(key in corrected for key in profile.members)}
 
 
 def resolve_across_sites(profiles: DataFrame, corrections: Corrections, scratch: Scratch) -> DataFrame:
     merged = partial(_merged, corrected=corrections.same)
     first, *later = _BLOCKS
-    profiles = scratch.keep(first, merged(profiles.select(struct(PROFILES).names), first, resolve))
+    profiles = scratch.keep(first, merged(profiles, first, resolve))
     for block in later:
         # Only a block that mixes blocks of the first way has anything new to compare.
         mixed = profiles.groupBy(block).agg((F.min(first) != F.max(first)).alias("is_mixed")).where("is_mixed")
@@ -56,9 +56,9 @@ def _merged(
     def apply(_: object, rows: Sequence[Row]) -> Iterator[Row]:
         if len(rows) == 1 and not rows[0]["is_corrected"]:
             return iter(rows)
-        return (profile_row(profile, corrected) for profile in rule([pickle.loads(row["profile"]) for row in rows]))
+        return (blocked_row(profile, corrected) for profile in rule(list(map(profile_from, rows))))
 
-    return map_groups(profiles, block, apply, PROFILES)
+    return map_groups(profiles, block, apply, BLOCKED_PROFILE)
 
 
 def described(profiles: DataFrame) -> DataFrame:
@@ -66,9 +66,7 @@ def described(profiles: DataFrame) -> DataFrame:
 
     def rows_of(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
-            profile: Profile = pickle.loads(row["profile"])
-            members = [(key, *reason) for key, reason in profile.members.items()]
-            yield describe(profile) | {"cluster": min(profile.members), "members": members}
+            profile = profile_from(row | _NO_EVIDENCE)
+            yield describe(profile) | {"cluster": min(profile.members), "members": row["members"]}
 
-    columns = f"cluster string, members array<struct<key:string,reason:string,evidence:string>>, {ddl('people')}"
-    return map_small_rows(profiles.select("profile"), rows_of, columns)
+    return map_rows(profiles.drop(*_NO_EVIDENCE), rows_of, f"cluster string, members {MEMBERS}, {ddl('people')}")

@@ -1,39 +1,34 @@
-"""Builds the graph afresh whenever pages, mentions or corrections have changed. Only the ids carry over."""
+"""Builds the graph afresh whenever the findings or the corrections have changed. Only the ids carry over."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.identity.corrections import Correction, Corrections
-from namerec_core.pipeline.graph import ids, links, local, profiles, works
+from namerec_core.pipeline.findings import with_citations, with_names
+from namerec_core.pipeline.graph import ids, profiles, sites, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.settings import Settings
-from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.store import RESULT_TABLES, Store, each
 from namerec_core.pipeline.tuning import tuned_for
-from namerec_core.pipeline.worker_models import ship_model
 from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 3
-"""Raise this when the same mentions would give another graph: it is then built again."""
+GRAPH_VERSION = 4
+"""Raise this when the same findings would give another graph: it is then built again."""
 
 
 def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequence[Correction] | None = None) -> Counts:
     """Without `new_corrections`, those last given hold."""
-    with recorded(store, run_id, "graph", settings) as counts:
-        stored = {Correction(*row) for row in store.read("corrections").collect()}
+    with recorded(store, run_id, "graph", settings) as counts, store.unseen(RESULT_TABLES):
+        stored = stored_corrections(store)
         if new_corrections is not None and set(new_corrections) != stored:
             stored = set(new_corrections)
             store.overwrite("corrections", store.rows("corrections", (one._asdict() for one in stored)))
         pages = store.read("pages")
-        inputs = (
-            pages.select("doc_id", "url", "content_hash"),
-            store.read("extractions").drop("run_id"),
-            store.read("corrections"),
-        )
+        inputs = (pages.select("doc_id", "url"), store.read("page_claims"), store.read("corrections"))
         state = f"{GRAPH_VERSION} {_checksum(*inputs)}"
         if graph_state(store.folder) == state:
             counts.pages_unchanged = pages.count()
@@ -45,9 +40,13 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
     return counts
 
 
+def stored_corrections(store: Store) -> set[Correction]:
+    return {Correction(*row) for row in store.read("corrections").collect()}
+
+
 def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
     """The URLs and names in the corrections that are no mention."""
-    corrections = (Correction(*row) for row in store.read("corrections").collect())
+    corrections = stored_corrections(store)
     named = {key: place for one in corrections for key, place in zip(one.keys, (one[1:3], one[3:5]), strict=True)}
     if not named:
         return []
@@ -55,22 +54,24 @@ def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
     return sorted(named[row.key] for row in keys.join(store.read("person_keys"), "key", "left_anti").collect())
 
 
+def _findings_by_page(store: Store) -> DataFrame:
+    """Each row of `page_claims` with its page's URL and site, and lists of its names and citations."""
+    claims = with_names(store.read("page_claims"), store.read("mentions"), store.read("title_mentions"))
+    return with_citations(claims, store.read("citations")).join(sites.with_sites(store.read("pages")), "doc_id")
+
+
 def _build(store: Store, corrections: Corrections) -> None:
     scratch = store.scratch.below("graph")
-    facts = local.page_facts(store.read("pages"), store.read("mentions"), ship_model(store.spark, Settings()))
-    found = scratch.keep("findings", local.site_findings(facts, corrections.rivals))
-    with tuned_for(store.spark, found.count()):
-        _write_tables(store, found, corrections, scratch)
+    with tuned_for(store.spark, store.read("mentions").count()):
+        reaches = scratch.keep("reaches", sites.reaches_of(_findings_by_page(store), corrections.rivals))
+        _write_tables(store, reaches, corrections, scratch)
     scratch.clear()
 
 
-def _write_tables(store: Store, found: DataFrame, corrections: Corrections, scratch: Scratch) -> None:
-    def findings(row: str, *columns: str) -> DataFrame:
-        return found.where(F.col("row") == row).select(*columns)
-
-    resolved = profiles.resolve_across_sites(findings("profile", "*"), corrections, scratch)
+def _write_tables(store: Store, reaches: DataFrame, corrections: Corrections, scratch: Scratch) -> None:
+    resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), corrections, scratch)
     people = scratch.keep("people", profiles.described(resolved))
-    members = scratch.keep("members", _members(people, findings("spelling", "key", "mention_ids")))
+    members = scratch.keep("members", _members(people, reaches.select(F.inline("spellings"))))
 
     previous = store.read("person_keys")
     inherited = scratch.keep("inherited", ids.inheritance(members, previous))
@@ -78,23 +79,23 @@ def _write_tables(store: Store, found: DataFrame, corrections: Corrections, scra
     keys = scratch.keep("keys", members.join(person_ids, "cluster"))
     person_keys = keys.select("key", "person_id")
 
-    listings = works.with_one_title_a_doi(findings("listing", "doc_id", "title_key", "doi", "listing"))
+    listings = works.with_one_title_a_doi(reaches.select(F.inline("listings")))
     all_works = scratch.keep("works", works.works_of(listings))
     authorships = scratch.keep("authorships", works.authorships_of(all_works, person_keys))
 
     redirects = _commit_ids(store, person_keys, person_ids, ids.retired(inherited, person_ids), scratch)
+    owned = reaches.select(F.explode("doc_ids").alias("doc_id"), "site", "kind", F.col("owner_key").alias("key"))
     tables = {
         "collaborations": works.collaborations_of(authorships),
-        "page_owners": findings("owner", "doc_id", "site", "kind", "key").join(person_keys, "key", "left"),
+        "page_owners": owned.join(person_keys, "key", "left"),
         "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
         "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
         "works": all_works,
         "authorships": authorships,
         "person_redirects": redirects,
-        "person_links": links.redirected(store.read("person_links"), redirects, person_ids),
+        "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),
     }
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(store.overwrite, tables, tables.values()))
+    each(lambda table: store.overwrite(table, tables[table]), tables)
 
 
 def _commit_ids(store: Store, keys: DataFrame, living: DataFrame, retired: DataFrame, scratch: Scratch) -> DataFrame:

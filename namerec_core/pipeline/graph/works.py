@@ -1,6 +1,5 @@
 """Citations -> works, authorships and collaborations."""
 
-import pickle
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,13 +7,26 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.identity.evidence import MAX_AUTHORS
-from namerec_core.pipeline.frames import Row
-from namerec_core.pipeline.graph.batches import map_groups
+from namerec_core.pipeline.frames import map_groups
 from namerec_core.pipeline.schemas import ddl
 from namerec_core.storage.ids import digest
-from namerec_core.works.grouping import group_works
+from namerec_core.storage.schemas import Row
+from namerec_core.works.grouping import Credit, Listing, group_works
+from namerec_core.works.titles import title_key
 
-_CREDITS = "array<struct<key:string,role:string,position:int,implied:boolean>>"
+_CREDITS = "array<struct<key:string,block:string,role:string,position:int,implied:boolean>>"
+LISTING = (
+    "title_key string, doc_id string, start_char int, end_char int, title string, year int, doi string,"
+    f" is_truncated boolean, credits {_CREDITS}"
+)
+
+
+def listing_row(listing: Listing) -> Row:
+    return listing._asdict() | {"title_key": title_key(listing.title)}
+
+
+def _listing_from(row: Row) -> Listing:
+    return Listing._make(map(row.get, Listing._fields))._replace(credits=[Credit(**one) for one in row["credits"]])
 
 
 def with_one_title_a_doi(listings: DataFrame) -> DataFrame:
@@ -28,19 +40,19 @@ def with_one_title_a_doi(listings: DataFrame) -> DataFrame:
         )
         .where("is_one")
     )
-    return listings.join(usual, "doi", "left").select(F.coalesce("usual", "title_key").alias("title_key"), "listing")
+    return listings.join(usual, "doi", "left").withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual")
 
 
 def works_of(listings: DataFrame) -> DataFrame:
     """The columns of `works`, and `credits`."""
 
-    def works(title_key: str, rows: Sequence[Row]) -> Iterator[Row]:
+    def works(key: str, rows: Sequence[Row]) -> Iterator[Row]:
         seen: Counter[str] = Counter()
-        for work in group_works(pickle.loads(row["listing"]) for row in rows):
+        for work in group_works(map(_listing_from, rows)):
             credits, author = work.credits, min(work.blocks)
             seen[author] += 1
             yield {
-                "work_id": digest(f"{title_key} {author} {seen[author]}"),
+                "work_id": digest(f"{key} {author} {seen[author]}"),
                 "title": work.title,
                 "year": work.usual_year,
                 "doi": work.doi,
@@ -50,7 +62,7 @@ def works_of(listings: DataFrame) -> DataFrame:
                     {"doc_id": doc_id, "start_char": start, "end_char": end}
                     for doc_id, start, end in sorted(listing.place for listing in work.listings)
                 ],
-                "credits": [credit._asdict() for credit in credits],
+                "credits": credits,
             }
 
     return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}")

@@ -9,13 +9,14 @@ from pathlib import Path
 import torch
 
 from namerec_core.errors import UsageError
-from namerec_core.inference.weights import load_lattice
+from namerec_core.inference.weights import load_model
 from namerec_core.models.lattice.config import LatticeConfig
 from namerec_core.models.lattice.lexicon import MAX_WORD_LENGTH, Lexicon
 from namerec_core.models.lattice.model import Lattice
+from namerec_core.models.projection import principal_components
 from namerec_core.names.chinese import SURNAMES
 from namerec_core.training.bert import load_bert, word_vectors
-from namerec_core.training.pretrained import principal_components, starting_bundle
+from namerec_core.training.pretrained import checking_settings, starting_bundle
 from namerec_core.training.recipe import Recipe
 
 _LAYOUT = " \t\n"
@@ -24,13 +25,11 @@ _N_WORD_LAYERS = 6
 
 
 def initial_lattice(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
-    if bundle := starting_bundle(recipe):
-        lattice = load_lattice(bundle)
-        if unknown := sorted(set(entity_types) - set(lattice.config.entity_types)):
-            raise UsageError(f"{recipe.pretrained}: has no entity type {unknown[0]}; `persons_only` may help")
-    else:
-        lattice = _from_bert(recipe, entity_types)
-    lattice.characters.requires_grad_(recipe.train_embeddings)
+    if not (bundle := starting_bundle(recipe)):
+        return _from_bert(recipe, entity_types)
+    lattice = load_model(bundle, Lattice)
+    if unknown := sorted(set(entity_types) - set(lattice.config.entity_types)):
+        raise UsageError(f"{recipe.pretrained}: has no entity type {unknown[0]}; `persons_only` may help")
     return lattice
 
 
@@ -50,7 +49,7 @@ def _from_bert(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
     words, kinds = _words(set(characters) | set(variants)) if recipe.lexicon else ([], [])
 
     torch.manual_seed(recipe.seed)
-    try:
+    with checking_settings():
         config = LatticeConfig(entity_types=entity_types, **recipe.model)
         lattice = Lattice(config, Lexicon(characters, variants, words, kinds))
         vectors = bert.embeddings.word_embeddings.weight.detach()[list(rows.values())]
@@ -60,8 +59,6 @@ def _from_bert(recipe: Recipe, entity_types: Sequence[str]) -> Lattice:
             del bert.encoder.layer[_N_WORD_LAYERS:]
             vectors = word_vectors(bert, vocabulary, commonest)
             lattice.words.weight.data[:-1] = principal_components(vectors, config.word_width)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise UsageError(f"the recipe's model settings are wrong: {error}") from error
     lattice.word_kinds.weight.data *= 0.3
     return lattice
 

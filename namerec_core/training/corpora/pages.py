@@ -36,7 +36,7 @@ def read_unlabelled_pages(path: Path) -> list[str]:
     held_out_sites = {source["site"] for source in sources if source["split"] in ("dev", "test")}
     held_out = {source["id"] for source in sources if source["site"] in held_out_sites}
     return [
-        parse_page(content, format_by_name(name) or "text/plain", Limits()).text
+        parse_page(content, format_by_name(name) or "text/plain", Limits())[0].text
         for name, content in sorted(read_files(path, ".html", ".txt"))
         if content and Path(name).stem not in held_out
     ]

@@ -4,7 +4,7 @@ from transformers import BertConfig, BertModel
 
 from namerec_core.models.isbert.config import IsBERTConfig
 from namerec_core.models.isbert.encoder import Encoder
-from namerec_core.training.bert import copy_weights, sizes_of
+from namerec_core.models.isbert.from_bert import copy_weights, sizes_of
 
 IDS = torch.arange(34).view(2, 17)
 FILLED = torch.arange(17) < torch.tensor([[17], [9]])

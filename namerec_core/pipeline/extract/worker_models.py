@@ -18,7 +18,8 @@ from pyspark.sql import SparkSession
 
 from namerec_core.errors import NamerecError
 from namerec_core.inference.bundles import MODEL_NAMES, find_bundles
-from namerec_core.inference.recognition import Reading
+from namerec_core.inference.recognition import Recognition
+from namerec_core.names.name import Name
 from namerec_core.pipeline.settings import Settings
 
 if TYPE_CHECKING:
@@ -62,13 +63,16 @@ def ship_model(spark: SparkSession, settings: Settings) -> ModelSpec:
         model,
         tuple(bundle.label for bundle in bundles),
         settings.device,
-        tuple(settings.reading.items()),
+        tuple(settings.inference_options.items()),
         may_take_any_gpu=str(spark.conf.get("spark.master", "")).startswith("local"),
     )
 
 
-def read_texts(spec: ModelSpec, texts: Sequence[str]) -> list[Reading]:
-    return list(_recognizer(spec).read(texts))
+def find_names(spec: ModelSpec, texts: Sequence[str], titles: Sequence[str]) -> list[tuple[Recognition, list[Name]]]:
+    """For each page what came of its text, and the names in its title."""
+    recognizer = _recognizer(spec)
+    found = list(recognizer.attempt(texts, titles))
+    return list(zip(found, recognizer.title_names(titles, (one.names or [] for one in found)), strict=True))
 
 
 def task_device(spec: ModelSpec, has_cuda: bool) -> str:

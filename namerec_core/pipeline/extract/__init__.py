@@ -1,0 +1,1 @@
+"""The extract stage: `pages` -> names, and then the facts that each page tells."""

@@ -1,0 +1,24 @@
+"""What extract has stored, gathered page by page."""
+
+from collections.abc import Iterable
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from namerec_core.facts.page import Mention
+from namerec_core.facts.rows import CITATION_COLUMNS
+
+_MENTION_COLUMNS = [field for field in Mention._fields if field != "in_title"]
+
+
+def with_names(pages: DataFrame, mentions: DataFrame, title_mentions: DataFrame) -> DataFrame:
+    pages = _with_list(pages, "mentions", mentions, _MENTION_COLUMNS)
+    return _with_list(pages, "title_mentions", title_mentions, _MENTION_COLUMNS)
+
+
+def with_citations(pages: DataFrame, citations: DataFrame) -> DataFrame:
+    return _with_list(pages, "citations", citations, CITATION_COLUMNS)
+
+
+def _with_list(pages: DataFrame, name: str, rows: DataFrame, columns: Iterable[str]) -> DataFrame:
+    return pages.join(rows.groupBy("doc_id").agg(F.collect_list(F.struct(*columns)).alias(name)), "doc_id", "left")

@@ -1,0 +1,1 @@
+"""The ingest stage: inputs -> `pages`, and the tables that account for every other record."""
