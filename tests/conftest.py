@@ -13,6 +13,15 @@ from tests.support.processes import FAULTY_DAEMON
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 os.environ["HF_HUB_OFFLINE"] = "1"
+SHARED_TABLES = ("clean_run", "graph_tables")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share built tables, or a file, go to one process, so that nothing is built twice."""
+    for item in items:
+        group = next((name for name in SHARED_TABLES if name in item.fixturenames), item.path.stem)
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +30,8 @@ def spark(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(PROJECT))
         defaults = write(
-            tmp_path_factory.mktemp("conf") / "spark-defaults.conf", f"spark.master local[2]\n{FAULTY_DAEMON}"
+            tmp_path_factory.mktemp("conf") / "spark-defaults.conf",
+            f"spark.master local[2]\nspark.sql.shuffle.partitions 2\n{FAULTY_DAEMON}",
         )
         patch.setenv("SPARK_CONF_DIR", str(defaults.parent))
         session = start_spark()

@@ -4,14 +4,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from itertools import compress
 from pathlib import Path
 
 from namerec_core.cli import summaries
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import inert, plural
-from namerec_core.crawl.listing import Branch, resolve_inputs, walk
-from namerec_core.crawl.readers import holds_a_page
+from namerec_core.crawl.listing import Branch, resolve_inputs
+from namerec_core.crawl.readers import holds_a_page, is_empty
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.identity.corrections import Correction, read_corrections
 from namerec_core.inference.bundles import find_bundles
@@ -125,8 +124,8 @@ def _checked_inputs(arguments: Namespace, settings: Settings) -> tuple[list[Bran
         which = given[0] + (f" and {len(given) - 1} more" if len(given) > 1 else "")
         expected = "HTML, text, WARC, ARC, WET, WACZ, Parquet or JSON Lines files"
         raise UsageError(f"{which}: no pages here; expected {expected}")
-    is_empty = (not any(file.entry.size or file.entry.problem for file in walk(one, exclude=tables)) for one in inputs)
-    return inputs, [f"{name}: this input is empty" for name in compress(given, is_empty)]
+    empty = (name for name, branch in zip(given, inputs, strict=True) if is_empty(branch, exclude=tables))
+    return inputs, [f"{name}: this input is empty" for name in empty]
 
 
 def _with_list(items: list[str], file: Path | None, what: str) -> list[str]:

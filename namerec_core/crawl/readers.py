@@ -70,6 +70,12 @@ def holds_a_page(branch: Branch, limits: Limits, *, exclude: str) -> bool:
     return any(not isinstance(record, Skipped) for split in splits for record in read_split(split, limits))
 
 
+def is_empty(branch: Branch, *, exclude: str) -> bool:
+    """Of an input that should hold many pages. One empty page is only a reject."""
+    holds_many = branch.entry.is_folder or formats.holds_many_pages(branch.entry.location)
+    return holds_many and not any(file.entry.size or file.entry.problem for file in walk(branch, exclude=exclude))
+
+
 def read_page_file(name: str, file: BinaryIO, limits: Limits) -> tuple[bytes, str]:
     """The body and content type of a file that is said to be one page. It may be a pipe."""
     body = _read_body(file, limits)

@@ -75,7 +75,7 @@ def read_json_lines(file: BinaryIO, start: int, end: int, file_time: datetime, l
             if len(line) > longest:
                 yield Rejected("too_large", f"a line of more than {longest:,} bytes", offset=offset)
             elif line.removeprefix(b"\xef\xbb\xbf").strip():
-                yield _json_record(line, 0 if is_compressed else offset, file_time)
+                yield _json_record(line, offset, file_time)
     except DAMAGE as error:
         yield Rejected("damaged_table", f"{error}; the lines before were kept", offset=offset)
 

@@ -24,10 +24,10 @@ def parse_page(body: bytes, content_type: str, limits: Limits) -> tuple[Document
         raise too_large(limits)
     if not body:
         raise UnreadableError("empty", "the page has no content")
-    content = decode(body, content_type)
-    head = content[:1024]
+    head = decode(body[:1024], content_type)
     if body.startswith(_DOCUMENT_MAGIC) or len(_CONTROL_CHARACTER.findall(head)) > 1 + len(head) // 50:
         raise UnreadableError("not_text", "binary data, such as a PDF, an image, or UTF-16 without a byte order mark")
+    content = decode(body, content_type)
     if content_type.startswith("text/html"):
         return parse_html(content, limits), content
     return parse_text(content, limits), None

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 
 from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
+from namerec_core.storage.schemas import Row
 
 
 @dataclass
@@ -45,14 +46,14 @@ def new_run_id() -> str:
 def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: str | None = None) -> Iterator[Counts]:
     """The stage adds to the counts as it goes, so a failed run still shows what it committed."""
     counts = Counts()
-    run = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
+    run: Row = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
     run["settings"] = json.dumps(asdict(settings))
-    # We hold the lock, so a run that is still "running" has died.
-    earlier = store.read("runs").replace("running", "interrupted", ["status"]).toArrow().to_pylist()
+    store.runs.append(run)
 
-    def record(outcome: dict[str, object]) -> None:
+    def record(outcome: Row) -> None:
+        run.update(outcome)
         # The table is small, and overwriting it is quicker than a merge.
-        store.overwrite("runs", store.rows("runs", [*earlier, run | outcome]).coalesce(1))
+        store.overwrite("runs", store.rows("runs", store.runs).coalesce(1))
 
     def finish(status: str) -> None:
         record({"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen} | vars(counts))

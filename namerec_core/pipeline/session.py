@@ -47,6 +47,8 @@ _LOCAL_DEFAULTS = {
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
+    # With a class loader for each of the sessions that Delta clones, nothing compiled would be used twice.
+    "spark.sql.artifact.isolation.enabled": "false",
 }
 
 

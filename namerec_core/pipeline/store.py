@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import reduce
+from functools import cached_property, reduce
 from operator import and_
 from typing import TypeVar
 
@@ -68,6 +68,12 @@ class Store:
 
     def rows(self, table: str, rows: Iterable[Row]) -> DataFrame:
         return from_driver(self.spark, rows, ddl(table))
+
+    @cached_property
+    def runs(self) -> list[Row]:
+        """For this command's stages to add to. We hold the lock, so a run that is still running has died."""
+        rows: list[Row] = self.read("runs").replace("running", "interrupted", ["status"]).toArrow().to_pylist()
+        return rows
 
     def version(self, table: str) -> int | None:
         return latest_version(f"{self.folder}/{table}")

@@ -8,6 +8,7 @@ import pytest
 from pyarrow import parquet
 
 from namerec_core import open_tables
+from namerec_core.analysis.tables import Tables
 from namerec_core.cli.main import main
 from namerec_core.document.urls import doc_id
 from namerec_core.pipeline.store import Store
@@ -52,7 +53,7 @@ def migrated(spark, released, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Store, "overwrite", write_and_die)
         while (status := main(["run", str(folder / "crawl"), "--out", str(tables)])) == 130:
-            assert open_tables(tables).sql("SELECT count(*) FROM people").fetchone() == (len(rows(tables, "people")),)
+            assert Tables(tables).dataset("pages").schema == Tables(released / "bad-dates").dataset("pages").schema
     assert (status, len(deaths)) == (0, 4)
     return tables
 

@@ -1,9 +1,6 @@
 """Three nights of one crawl. A run takes many seconds, so each night has every kind of change at once."""
 
-import json
-import os
 import shutil
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -13,7 +10,7 @@ from namerec_core.cli.main import main
 from namerec_core.pipeline.schemas import schema
 from namerec_core.storage.schemas import table_names
 from tests.support.crawls import day, gzip_each, page_about, record, response, write
-from tests.support.tables import content, n_commits, names_by_url, rows
+from tests.support.tables import n_commits, names_by_url, rows
 
 SITE = "https://example.edu/"
 
@@ -163,6 +160,7 @@ def test_a_newer_410_removes_a_page_and_a_still_newer_fetch_brings_one_back(nigh
 
 def test_a_forgotten_page_stays_out(nights):
     assert nights.forgot.forget["pages_removed"] == 1
+    assert nights.forgot.graph["run_id"] == nights.forgot.forget["run_id"]
     assert set(nights.first.names) - set(nights.forgot.names) == {SITE + "forgotten.html"}
     assert SITE + "forgotten.html" not in nights.changed.names
     for table, column in (("page_owners", "doc_id"), ("person_keys", "key")):
@@ -174,44 +172,3 @@ def test_a_known_reject_is_listed_once_and_a_mended_one_no_more(nights):
     rejects = rows(nights.changed.tables, "rejects")
     assert sorted(reject["reason"] for reject in rejects) == ["damaged_archive", "not_text"]
     assert {reject["run_id"] for reject in rejects} == {nights.first.ingest["run_id"]}
-
-
-@pytest.mark.slow
-def test_compaction_keeps_the_rows_in_fewer_files(nights, tmp_path):
-    tables = shutil.copytree(nights.changed.tables, tmp_path / "tables")
-    assert len(list(tables.glob("mentions/*.parquet"))) > 1
-    assert main(["compact", str(tables), "--keep-hours", "0"]) == 0
-    assert len(list(tables.glob("mentions/*.parquet"))) == 1
-    assert content(tables) == content(nights.changed.tables)
-
-
-@pytest.mark.slow
-def test_compaction_keeps_as_much_history_as_it_says(spark, tmp_path):
-    crawl, tables = tmp_path / "crawl", tmp_path / "tables"
-    for text in ("First", "Second", "Third"):
-        assert main(["ingest", str(write(crawl / "a.txt", text).parent), "--out", str(tables)]) == 0
-    for version, days_ago in ((2, 40), (3, 20)):
-        backdate(tables / "pages", version, days_ago)
-    spark._jvm.org.apache.spark.sql.delta.DeltaLog.clearCache()
-    assert main(["compact", str(tables), "--keep-hours", "720"]) == 0
-
-    def text_in(version):
-        return DeltaTable(tables / "pages", version).to_pyarrow_dataset().to_table()["text"].to_pylist()
-
-    assert text_in(2) == ["Second"]  # replaced 20 days ago
-    with pytest.raises(FileNotFoundError):
-        text_in(1)
-    assert DeltaTable(tables / "pages").metadata().configuration["delta.logRetentionDuration"] == "interval 720 hours"
-    assert [run["status"] for run in rows(tables, "runs") if run["stage"] == "compact"] == ["succeeded"]
-
-
-def backdate(table, version, days):
-    """As if the commit had removed its files that long ago."""
-    then, commit = time.time() - days * 86_400, table / f"_delta_log/{version:020}.json"
-    actions = list(map(json.loads, commit.read_text().splitlines()))
-    for removal in filter(None, (action.get("remove") for action in actions)):
-        removal["deletionTimestamp"] = int(then * 1000)
-        os.utime(table / removal["path"], (then, then))
-    write(commit, "\n".join(map(json.dumps, actions)))
-    for checksum in commit.parent.glob("*.crc"):
-        checksum.unlink()

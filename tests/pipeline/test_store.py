@@ -20,6 +20,7 @@ def test_a_stalled_writer_cannot_commit_once_its_lock_was_taken_over(spark, tmp_
             time.sleep(0.05)
         return some
 
+    tables.mkdir()
     stalled = Store(spark, str(tables), Lock())
     late = map_rows(stalled.rows("inputs", [{"source": "late"}]).coalesce(1), stalling, ddl("inputs"))
     with ThreadPoolExecutor() as pool:

@@ -2,8 +2,6 @@
 
 import json
 
-from pyspark.sql import functions as F
-
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.inference.bundles import find_bundle
 from namerec_core.pipeline.extract.facts import extract_pending_facts, pages_without_facts
@@ -27,8 +25,8 @@ def finish_extract(store: Store, run_id: str) -> Counts | None:
     """If some pages still wait for it, extract as it last ran. A graph without them would lose their people's ids."""
     if pages_without_facts(store.read("pages"), store.read("page_claims")).isEmpty():
         return None
-    last = store.read("runs").where(F.col("stage") == "extract").orderBy(F.desc("started_at")).first()
-    used = json.loads(last["settings"]) if last else {}
+    earlier = sorted((run["started_at"], run["settings"]) for run in store.runs if run["stage"] == "extract")
+    used = json.loads(earlier[-1][1]) if earlier else {}
     settings = Settings(**{key: used[key] for key in ("model", "precision", "token_budget") if key in used})
     try:
         find_bundle(settings.model)
