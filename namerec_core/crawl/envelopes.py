@@ -26,6 +26,7 @@ from namerec_core.crawl.records import Rejected
 
 MAX_HEADER_BYTES = 1 << 17
 _PEEK_BYTES = 1 << 13
+_MAX_FIELDS = 100
 
 logging.getLogger("warcio.recordloader").setLevel(logging.ERROR)
 
@@ -80,10 +81,10 @@ def split_points(file: BinaryIO, step: int) -> Iterator[int]:
 def _header(stream: ArchiveStream) -> tuple[str, StatusAndHeaders, int]:
     lines = [stream.readline()]
     if lines[0].startswith(b"WARC/"):
-        size = 0
         while lines[-1].strip():
             lines.append(stream.readline())
-            if (size := size + len(lines[-1])) > MAX_HEADER_BYTES:
+            is_too_long = len(lines) > _MAX_FIELDS or sum(map(len, lines)) > MAX_HEADER_BYTES
+            if is_too_long or lines[-1].startswith(b"WARC/"):  # this header was cut short, and the next has begun
                 raise DamagedError
     elif arc := re.fullmatch(ARC_HEADER, lines[0]):
         lines = [b"%s %s\n" % arc.groups()]  # warcio knows only version 1

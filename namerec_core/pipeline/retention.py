@@ -1,5 +1,7 @@
 """How much of the tables' history stays on disk."""
 
+import posixpath
+
 from namerec_core.errors import NamerecError
 from namerec_core.pipeline.runs import recorded
 from namerec_core.pipeline.settings import Settings
@@ -10,6 +12,12 @@ from namerec_core.storage.schemas import table_names
 
 # Delta's defaults. The log must also outlast the versions that a running command has pinned.
 _SHORTEST_LOG_HOURS, _CHECKPOINT_INTERVAL = 720, "10"
+_COMPACTING = {
+    "spark.databricks.delta.optimize.maxFileSize": str(128 << 20),
+    "spark.databricks.delta.optimize.minFileSize": str(64 << 20),
+    # The check protects concurrent writers, and the lock rules those out.
+    "spark.databricks.delta.retentionDurationCheck.enabled": "false",
+}
 
 
 def compact(store: Store, keep_hours: int, settings: Settings, run_id: str) -> list[str]:
@@ -18,15 +26,16 @@ def compact(store: Store, keep_hours: int, settings: Settings, run_id: str) -> l
     Returns the tables that were left as they are, because readers are pinned to an older version of them.
     """
     pinned = sorted(read_pins(store.folder).versions)
-    store.spark.conf.set("spark.databricks.delta.optimize.maxFileSize", str(128 << 20))
-    store.spark.conf.set("spark.databricks.delta.optimize.minFileSize", str(64 << 20))
+    n_cores = str(store.spark.sparkContext.defaultParallelism)
+    for key, value in (_COMPACTING | {"spark.sql.sources.parallelPartitionDiscovery.parallelism": n_cores}).items():
+        store.spark.conf.set(key, value)
 
     def compact_table(table: str) -> None:
         if keep_hours:  # VACUUM goes by the table's properties, and ignores any threshold of its own but 0
             _keep_history(store, table, keep_hours)
         if not store.is_unwritten(table):
             store.delta(table).optimize().executeCompaction()
-            _vacuum(store, table, None if keep_hours else 0)
+            store.delta(table).vacuum(None if keep_hours else 0)
 
     with recorded(store, run_id, "compact", settings):
         each(compact_table, (table for table in table_names() if table not in pinned))
@@ -35,11 +44,16 @@ def compact(store: Store, keep_hours: int, settings: Settings, run_id: str) -> l
 
 def erase_history(store: Store, table: str) -> None:
     """Leave nothing of deleted rows. Beside the old files, the log has each one's lowest and highest values."""
-    if store.is_unwritten(table) and names_in(f"{store.folder}/{table}") == ["_delta_log"]:
+    folder = f"{store.folder}/{table}"
+    # VACUUM takes several Spark jobs to find these, though our tables have no folders to search.
+    current = {posixpath.basename(file) for file in store.read(table).inputFiles()}
+    for name in names_in(folder):
+        if name.endswith((".parquet", ".crc")) and name.removeprefix(".").removesuffix(".crc") not in current:
+            delete_file(f"{folder}/{name}")
+    if store.is_unwritten(table):
         return
-    _vacuum(store, table, 0)
     store.set_properties(table, {"delta.checkpointInterval": "1"})
-    checkpoint, log = f"{store.version(table):020}", f"{store.folder}/{table}/_delta_log"
+    checkpoint, log = f"{store.version(table):020}", f"{folder}/_delta_log"
     store.set_properties(table, {"delta.checkpointInterval": _CHECKPOINT_INTERVAL})
     names = sorted(names_in(log), key=lambda name: name.lstrip("."))
     if not any(name.startswith(f"{checkpoint}.checkpoint") for name in names):
@@ -56,11 +70,3 @@ def _keep_history(store: Store, table: str, hours: int) -> None:
     }
     if not wanted.items() <= store.delta(table).detail().collect()[0].properties.items():
         store.set_properties(table, wanted)
-
-
-def _vacuum(store: Store, table: str, hours: int | None) -> None:
-    # The check protects concurrent writers, and the lock rules those out.
-    store.spark.conf.set("spark.databricks.delta.retentionDurationCheck.enabled", "false")
-    n_cores = store.spark.sparkContext.defaultParallelism
-    store.spark.conf.set("spark.sql.sources.parallelPartitionDiscovery.parallelism", n_cores)
-    store.delta(table).vacuum(hours)

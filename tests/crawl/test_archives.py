@@ -223,3 +223,10 @@ def test_a_damaged_archive_never_raises_or_loses_records_silently(read, tmp_path
         archive[at : at + n_removed] = inserted
     found = read(write(tmp_path_factory.getbasetemp() / "fuzzed.warc", bytes(archive)), split_bytes=1500)
     assert len(found) >= len(RECORDS) or reasons(found)
+
+
+def test_a_header_that_is_cut_short_costs_no_other_record(read, tmp_path):
+    found = read(
+        write(tmp_path / "a.warc", b"".join([*RECORDS[:5], b"WARC/1.0\r\nWARC-Type: request\r\n", *RECORDS[5:]]))
+    )
+    assert (bodies(found), reasons(found)) == (BODIES, ["damaged_archive"])
