@@ -25,6 +25,7 @@ _COLUMNS = {
 _KNOWN = {name for names in _COLUMNS.values() for name in names}
 _ROWS_AT_ONCE = 16
 _LINES_TO_TRY = 3
+_MAX_STRAY_LINES = 1000
 # JSON may spend six bytes on one.
 _ESCAPE_FACTOR = 6
 
@@ -59,23 +60,31 @@ def read_json_lines(file: BinaryIO, start: int, end: int, file_time: datetime, l
     is_compressed = lines is not file
     if is_compressed and start:
         return
-    lines.seek(max(0, start - 1))
-    longest, offset = _ESCAPE_FACTOR * limits.max_page_bytes, start
+    # Counted here, as `tell` on a compressed file takes longer than reading a short line.
+    position = lines.seek(max(0, start - 1))
+    longest, offset, n_stray = _ESCAPE_FACTOR * limits.max_page_bytes, start, 0
 
     def next_line() -> bytes:
+        nonlocal position
         line = rest = lines.readline(longest + 1)
+        position += len(line)
         while rest and not rest.endswith(b"\n"):
-            rest = lines.readline(1 << 20)
+            position += len(rest := lines.readline(1 << 20))
         return line
 
     try:
         if start:
             next_line()
-        while ((offset := lines.tell()) < end or is_compressed) and (line := next_line()):
+        while ((offset := position) < end or is_compressed) and (line := next_line()):
             if len(line) > longest:
                 yield Rejected("too_large", f"a line of more than {longest:,} bytes", offset=offset)
-            elif line.removeprefix(b"\xef\xbb\xbf").strip():
-                yield _json_record(line, offset, file_time)
+            elif content := line.removeprefix(b"\xef\xbb\xbf").strip():
+                # A little damage in a compressed file can inflate to millions of lines.
+                n_stray = 0 if content.startswith(b"{") else n_stray + 1
+                if n_stray <= _MAX_STRAY_LINES:
+                    yield _json_record(line, offset, file_time)
+                elif n_stray == _MAX_STRAY_LINES + 1:
+                    yield Rejected("damaged_table", "no rows from here to the next JSON object", offset=offset)
     except DAMAGE as error:
         yield Rejected("damaged_table", f"{error}; the lines before were kept", offset=offset)
 

@@ -50,4 +50,4 @@ def _parse(text: str) -> datetime:
         return datetime.fromtimestamp(seconds, UTC)
     if re.match(r"\d{4}[-/\d]", text):
         return datetime.fromisoformat(re.sub(r" (?=[+-])", "", _ZONE_NAME.sub("", text)).replace("/", "-"))
-    return parsedate_to_datetime(text)
+    return parsedate_to_datetime(text if ":" in text else f"{text} 00:00")

@@ -37,7 +37,7 @@ def read_known(path: Path, on_typing_error: Callable[[str], object] = str) -> li
             row["id"],
             typed_name(row["name"]),
             orcid,
-            sorted({page_address(homepage), site_of(homepage).lower()} - {""}),
+            sorted({page_address(homepage), site_of(homepage).lower()}) if row["homepage"] else [],
             list(filter(None, [row["affiliation"]])),
         )
         if entries.setdefault(entry.id, entry) != entry:

@@ -56,7 +56,7 @@ def test_columns_are_found_by_their_usual_names(read, tmp_path, row, text):
     [
         *("2025-01-02", "2025-01-02 00:00:00", "2025-01-02T01:00:00+01:00", "Thu, 02 Jan 2025 00:00:00 GMT"),
         *("2025-01-02 00:00:00 UTC", "2025-01-02 00:00:00.000 UTC", "2025-01-02 01:00:00 +0100 CET", "2025/01/02"),
-        *("20250102", "2025010200", "202501020000", "20250102000000000", 1735776000.0),
+        *("2 Jan 2025", "20250102", "2025010200", "202501020000", "20250102000000000", 1735776000.0),
         *("20250102000000", 1735776000, 1735776000000, day(2).date(), day(2).astimezone(timezone(timedelta(hours=5)))),
     ],
 )
@@ -109,3 +109,10 @@ def test_a_table_that_cannot_be_used_is_rejected_once(read, tmp_path):
     write(tmp_path / "b.parquet", (tmp_path / "a.parquet").read_bytes()[:-20])
     write(tmp_path / "c.jsonl.gz", gzip.compress(json_lines(ROWS))[:15])
     assert sorted(one.reason for one in read(tmp_path, split_bytes=100)) == ["damaged_table"] * 2 + ["missing_column"]
+
+
+def test_a_long_run_of_lines_that_are_no_rows_is_one_reject_and_the_rows_after_it_are_read(read, tmp_path):
+    write(tmp_path / "a.jsonl.gz", gzip.compress(json_lines(ROWS[:1]) + b"r\n" * 20_000 + json_lines(ROWS[1:2])))
+    first, *rejects, last = read(tmp_path)
+    assert texts([first, last]) == ["Page 0", "Page 1"]
+    assert [reject.reason for reject in rejects] == ["bad_record"] * 1000 + ["damaged_table"]

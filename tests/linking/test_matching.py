@@ -40,6 +40,7 @@ def known(tmp_path, content):
             "Karin Sorensen,example.org/~karin,,",
             (None, "ambiguous: a rare surname and initials, with another homepage or affiliation"),
         ),
+        ("Karin Sorensen,,,", ("p8", "rare surname and initials")),
         ("W. Wang,,,", None),
         ("Jan Van Laar,,,", ("p5", "rare name")),
         ("Rob Roe,https://example.edu/~ww,,", None),
