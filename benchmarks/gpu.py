@@ -117,7 +117,7 @@ def main() -> int:
     for n_processes in arguments.processes:
         ours, peer = rates(texts, device, n_processes)
         print(f"| {n_processes} | {ours:,.0f} | {peer:,.0f} | {ours / peer:.2f} |")
-    print("In characters a second. The aims are 5,000,000 on an H100, and a ratio of 3.")
+    print("In characters a second.")
     fell_back = device == "cpu" or falls_back_without_memory("\n".join(citations(rng, 200)), device)
     print(f"out of memory ends in CogNN: {'not tried' if device == 'cpu' else fell_back}")
     return int(same < 99.8 or ours < 3 * peer or not fell_back)
