@@ -37,10 +37,7 @@ def repaired(text: str, names: Sequence[Name], title: str = "") -> list[Name]:
 
 def repaired_title(title: str, names: Sequence[Name], names_on_page: Sequence[Name]) -> list[Name]:
     if len(names) == 2 and title[names[0].end_char : names[1].start_char] == " ":
-        first, *middle, last = _words(*names)  # one long name, taken for two
-        names = [
-            _spanning(title, names[0], names[1], _labelled(("First", [first]), ("Middle", middle), ("Last", [last])))
-        ]
+        names = [_as_one(title, *names)]
     return list(map(_Order(names_on_page, title).usual, names)) if names else []
 
 
@@ -97,6 +94,16 @@ def _cut_at_comma(text: str, names: Sequence[Name]) -> Iterator[tuple[int, Name]
 def _joined(text: str, family: Name, given: Name) -> Name:
     first, *middle = _words(given)
     return _spanning(text, family, given, _labelled(("Last", _words(family)), ("First", [first]), ("Middle", middle)))
+
+
+def _as_one(text: str, start: Name, end: Name) -> Name:
+    """One long name, taken for two. It has the first name of the one, and the last name of the other."""
+    parts: list[tuple[Part, list[_Unlabelled]]] = [
+        (word.part if word.part == kept else "Middle", [(word.text, word.size)])
+        for name, kept in ((start, "First"), (end, "Last"))
+        for word in name.words
+    ]
+    return _spanning(text, start, end, _labelled(*parts))
 
 
 def _spanning(text: str, first: Name, second: Name, words: tuple[Word, ...]) -> Name:

@@ -79,3 +79,8 @@ def test_a_title_takes_the_pages_order_and_two_names_side_by_side_in_it_are_one(
     [turned] = repaired_title(title, [surname_first(name)], unmarked("By {A.|Okafor}")[1])
     [joined] = repaired_title(*unmarked("{Ana|Maria} {Garcia|Lopez}"), [])
     assert (turned.parts, joined.parts) == (("Ada", None, "Okafor"), ("Ana", "Maria Garcia", "Lopez"))
+
+
+def test_a_name_joined_in_a_title_keeps_the_whole_surname_of_its_second_half():
+    [joined] = repaired_title(*unmarked("{Anna|Maria} {Louise|van Laar}"), [])
+    assert joined.parts == ("Anna", "Maria Louise", "van Laar")
