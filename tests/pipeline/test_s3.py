@@ -47,6 +47,9 @@ def s3(tmp_path_factory):
         wait_until(lambda: "Start Seaweed S3 API Server" in log.read_text(), server, log)
         store = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
         store.create_dir("bucket")
+        # The first write makes the server add volumes. For some 15 seconds it then stalls a lease's renewals.
+        write_small("s3://bucket/first", "write")
+        wait_until(lambda: "Registered Volume 2" in log.read_text(), server, log)
         yield store
 
 
