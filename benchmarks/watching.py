@@ -25,7 +25,7 @@ def watch(*arguments: str | Path) -> Measurement:
     started, seen = time.monotonic(), Measurement()
     driver = psutil.Popen([sys.executable, "-m", "namerec_core", *arguments], stdout=DEVNULL)
     while driver.poll() is None:
-        with suppress(psutil.NoSuchProcess, FileNotFoundError, ProcessLookupError):
+        with suppress(psutil.NoSuchProcess):
             children = driver.children(recursive=True)
             sizes = [_status_mb(process, "smaps_rollup", "Pss") for process in (driver, *children)]
             workers = [_status_mb(child, "status", "VmHWM") for child in children if child.name().startswith("python")]
@@ -44,5 +44,8 @@ def column(table: Path, name: str) -> list:
 
 
 def _status_mb(process: psutil.Process, file: str, key: str) -> float:
-    lines = Path(f"/proc/{process.pid}/{file}").read_text().splitlines()
+    try:
+        lines = Path(f"/proc/{process.pid}/{file}").read_text().splitlines()
+    except (FileNotFoundError, ProcessLookupError):  # one process that has ended must not void the whole sample
+        return 0
     return sum(int(line.split()[1]) for line in lines if line.startswith(f"{key}:")) / 1000
