@@ -111,9 +111,9 @@ def _print_json(file: TaggedFile, *, with_facts: bool) -> None:
 
 
 def _facts(file: TaggedFile) -> dict[str, list[Row]]:
-    from namerec_core.facts.citations import find_citations  # its patterns take a while to compile
+    from namerec_core.facts.citations.citation import citation_row
+    from namerec_core.facts.citations.finding import find_citations  # its patterns take a while to compile
     from namerec_core.facts.page import Mention, NamedPage
-    from namerec_core.facts.rows import citation_row
 
     page = NamedPage(file.source, file.document, [Mention.of(name, str(name.start_char)) for name in file.names])
     return {"citations": [citation_row(citation, lambda mention: mention.text) for citation in find_citations(page)]}

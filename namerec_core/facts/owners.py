@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from namerec_core.facts.citations import Citation
+from namerec_core.facts.citations.citation import Citation
 from namerec_core.facts.identifiers import ORCID, checked_orcid
 from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.names.name import fold
@@ -35,10 +35,6 @@ _ROLE_AFTER = re.compile(
 )
 _ROLE_IN_GROUP = re.compile(r"(?i)\b(?:principal investigator|lab members|group members|our (?:lab|group))\b")
 _ORCID = re.compile(rf"(?i)orcid\W.{{0,12}}?({ORCID})")
-_INSTITUTION = re.compile(
-    r"(?:[A-Z][\w.&'\u2019-]* ){0,3}(?:Universi\w+|Institut\w*|College|Polytechnic|Politecnico)"
-    r"(?: (?:(?:of|for|de|di|del|do|at|für) )?(?:[A-Z][\w'\u2019-]+))*"
-)
 _TOP_CHARACTERS = 400
 _ENOUGH = 3.0
 _PEOPLE_IN_A_DIRECTORY = 5
@@ -48,13 +44,6 @@ _MAX_CANDIDATES = 20
 class Claim(NamedTuple):
     owner: Mention | None
     kind: Kind
-
-
-class Affiliation(NamedTuple):
-    text: str
-    start_char: int | None
-    """None if it stands in the title."""
-    end_char: int | None
 
 
 def claim_of(page: NamedPage, citations: Sequence[Citation]) -> Claim:
@@ -183,12 +172,3 @@ def orcids_of(page: NamedPage, claim: Claim) -> dict[Mention, str]:
     if claim.owner and claim.kind == "personal" and len(others) == 1:
         orcids[claim.owner] = others.pop()
     return orcids
-
-
-def affiliation_of(page: NamedPage) -> Affiliation | None:
-    """The first institution that a page names is nearly always its owner's present one."""
-    for text, in_title in ((page.title, True), (page.text[:3000], False)):
-        for found in _INSTITUTION.finditer(text):
-            if " " in found[0]:
-                return Affiliation(found[0], *((None, None) if in_title else found.span()))
-    return None

@@ -7,10 +7,8 @@ from itertools import permutations
 
 from namerec_core.identity.profile import Profile
 from namerec_core.names.name import fold
+from namerec_core.works.grouping import MAX_AUTHORS
 from namerec_core.works.titles import title_key
-
-MAX_AUTHORS = 50
-"""A work with more authors gives no edges, and its authors are no evidence for each other."""
 
 _SHORT_TITLE = 25
 _TOPIC = re.compile(r"[a-z]{4,}")

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from namerec_core.facts.finding import PageFacts
 from namerec_core.facts.owners import Kind
 from namerec_core.facts.page import Mention
+from namerec_core.facts.page_facts import PageFacts
 from namerec_core.identity.sites import is_front_page, page_address
 from namerec_core.names.person_name import compatible
 

@@ -6,9 +6,9 @@ Within that reach, names that fit each other and nobody else are one person.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from namerec_core.facts.citations import Citation
-from namerec_core.facts.finding import PageFacts
+from namerec_core.facts.citations.citation import Citation
 from namerec_core.facts.page import Mention
+from namerec_core.facts.page_facts import PageFacts
 from namerec_core.identity.evidence import note_work
 from namerec_core.identity.profile import (
     SEED,
@@ -173,8 +173,7 @@ class SitePeople:
         title = " ".join(citation.title.split())
         if named := [author for author in authors if author.names]:
             note_work(named, title, doi=citation.doi)
-        place = (page.doc_id, citation.start_char, citation.end_char)
-        yield Listing(*place, title, citation.year, citation.doi, citation.is_truncated, credits)
+        yield Listing.of(page.doc_id, citation, credits)
 
     def _join_parts_of_names(self, people: Sequence[Profile], reason: Reason) -> None:
         """ "Dr Doe" and "Jane" mean the one person who has that name, or else the owner."""

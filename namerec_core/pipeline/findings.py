@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from namerec_core.facts.citations.citation import CITATION_COLUMNS
 from namerec_core.facts.page import Mention
-from namerec_core.facts.rows import CITATION_COLUMNS
 
 _MENTION_COLUMNS = [field for field in Mention._fields if field != "in_title"]
 

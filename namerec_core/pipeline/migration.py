@@ -21,8 +21,8 @@ from namerec_core.pipeline.ingest.history import GONE, PAGE
 from namerec_core.pipeline.runs import recorded
 from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.settings import Settings
-from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, Store
-from namerec_core.storage.schemas import Row
+from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, Store, each
+from namerec_core.storage.schemas import Row, table_names
 from namerec_core.storage.table_format import mark_format
 
 # What is stored was within the limits of its day.
@@ -31,8 +31,7 @@ _NO_LIMITS = Limits(sys.maxsize, sys.maxsize, sys.maxsize)
 
 def migrate(store: Store, settings: Settings, run_id: str) -> None:
     with recorded(store, run_id, "migrate", settings) as counts, store.unseen(CRAWL_TABLES + FINDING_TABLES):
-        for table in ("pages", "removals"):
-            store.add_missing_columns(table)
+        each(store.add_missing_columns, table_names())
         store.overwrite("removals", store.read("removals").withColumn("removed_at", _possible("removed_at")))
         store.overwrite("pages", _parsed_again(store.read("pages").withColumn("fetched_at", _possible("fetched_at"))))
         pages = store.read("pages")

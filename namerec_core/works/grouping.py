@@ -3,9 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, Self, TypeVar
+
+from namerec_core.facts.citations.citation import Citation
 
 T = TypeVar("T", str, int)
+
+MAX_AUTHORS = 50
+"""A work with more authors gives no edges, and its authors are no evidence for each other."""
 
 # A preprint and its publication are one work.
 _YEARS_APART = 2
@@ -32,6 +37,11 @@ class Listing(NamedTuple):
     doi: str | None
     is_truncated: bool
     credits: Sequence[Credit]
+
+    @classmethod
+    def of(cls, doc_id: str, citation: Citation, credits: Sequence[Credit]) -> Self:
+        place, title = (doc_id, citation.start_char, citation.end_char), " ".join(citation.title.split())
+        return cls(*place, title, citation.year, citation.doi, citation.authors_truncated, credits)
 
     @property
     def place(self) -> tuple[str, int, int]:

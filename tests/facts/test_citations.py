@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namerec_core.document.document import Link
-from namerec_core.facts.citations import find_citations
+from namerec_core.facts.citations.finding import find_citations
 from tests.support.marked import facts_of, page
 
 TITLES = ["Heat flow in thin films", "Sound, light and heat: a study of grain boundaries", "On the cooling of silicon"]
@@ -82,7 +82,7 @@ def test_a_year_may_stand_in_a_heading():
 def test_editors_are_no_authors_and_et_al_is_noted():
     one, *_ = listed("{Doe,|J.} et al. (2020). TITLE. In {M.|Moe} & {P.|Poe} (Eds.), Films (pp. 1-9). Routledge.")
     assert ([m.text for m in one.authors], [m.text for m in one.editors]) == (["Doe, J."], ["M. Moe", "P. Poe"])
-    assert one.is_truncated
+    assert one.authors_truncated
 
 
 def test_a_doi_comes_from_the_text_or_from_a_link_of_the_same_citation():

@@ -1,7 +1,8 @@
 import pytest
 
 from namerec_core.document.document import Link
-from namerec_core.facts.rows import citation_row, claim_row, facts_from
+from namerec_core.facts.citations.citation import citation_row
+from namerec_core.facts.rows import claim_row, facts_from
 from namerec_core.identity.site_owners import ownerships
 from namerec_core.identity.sites import site_of
 from tests.support.marked import facts_of, page

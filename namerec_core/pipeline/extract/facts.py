@@ -6,9 +6,11 @@ from pyspark import Accumulator
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.facts.finding import FACTS_VERSION, find_facts
+from namerec_core.facts.citations.citation import citation_row
+from namerec_core.facts.finding import find_facts
 from namerec_core.facts.page import NamedPage
-from namerec_core.facts.rows import citation_row, claim_row, mentions_from
+from namerec_core.facts.page_facts import FACTS_VERSION
+from namerec_core.facts.rows import claim_row, mentions_from
 from namerec_core.pipeline.documents import DOCUMENT_COLUMNS, document_from
 from namerec_core.pipeline.findings import with_names
 from namerec_core.pipeline.frames import map_rows

@@ -79,19 +79,15 @@ def _write_tables(store: Store, reaches: DataFrame, corrections: Corrections, sc
     keys = scratch.keep("keys", members.join(person_ids, "cluster"))
     person_keys = keys.select("key", "person_id")
 
-    listings = works.with_one_title_a_doi(reaches.select(F.inline("listings")))
-    all_works = scratch.keep("works", works.works_of(listings))
-    authorships = scratch.keep("authorships", works.authorships_of(all_works, person_keys))
+    work_tables = works.tables_of(store, reaches.select(F.inline("listings")), person_keys, scratch)
+    authorships = work_tables["authorships"]
 
     redirects = _commit_ids(store, person_keys, person_ids, ids.retired(inherited, person_ids), scratch)
     owned = reaches.select(F.explode("doc_ids").alias("doc_id"), "site", "kind", F.col("owner_key").alias("key"))
-    tables = {
-        "collaborations": works.collaborations_of(authorships),
+    tables = work_tables | {
         "page_owners": owned.join(person_keys, "key", "left"),
         "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
         "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
-        "works": all_works,
-        "authorships": authorships,
         "person_redirects": redirects,
         "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),
     }

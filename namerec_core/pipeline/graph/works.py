@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.identity.evidence import MAX_AUTHORS
 from namerec_core.pipeline.frames import map_groups
 from namerec_core.pipeline.schemas import ddl
+from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.store import Store
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
-from namerec_core.works.grouping import Credit, Listing, group_works
+from namerec_core.works.grouping import MAX_AUTHORS, Credit, Listing, group_works
 from namerec_core.works.titles import title_key
 
 _CREDITS = "array<struct<key:string,block:string,role:string,position:int,implied:boolean>>"
@@ -27,6 +28,12 @@ def listing_row(listing: Listing) -> Row:
 
 def _listing_from(row: Row) -> Listing:
     return Listing._make(map(row.get, Listing._fields))._replace(credits=[Credit(**one) for one in row["credits"]])
+
+
+def tables_of(store: Store, listings: DataFrame, person_keys: DataFrame, scratch: Scratch) -> dict[str, DataFrame]:
+    works = scratch.keep("works", works_of(with_one_title_a_doi(listings)))
+    authorships = scratch.keep("authorships", authorships_of(works, person_keys))
+    return {"works": works, "authorships": authorships, "collaborations": collaborations_of(authorships)}
 
 
 def with_one_title_a_doi(listings: DataFrame) -> DataFrame:

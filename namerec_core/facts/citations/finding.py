@@ -8,12 +8,13 @@ What is left of a list of publications may be citations without authors.
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from namerec_core.facts.bylines import Byline, find_bylines
+from namerec_core.facts.citations.citation import Citation
 from namerec_core.facts.identifiers import DOI, arxiv_id_in, doi_in, doi_of_link
-from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.facts.page import NamedPage
 from namerec_core.facts.sections import read_lines
 from namerec_core.facts.titles import YEAR, Title, cut_title, has_details, is_prose, is_source
 
@@ -23,21 +24,6 @@ _GRANT = re.compile(r"[$£€] ?\d+[,.KkM]|\b(?:USD|EUR|AUD|Co-PIs?|PIs?)(?![A-Z
 _NEIGHBOURS = 4
 _LINES_ABOVE, _LINES_BELOW = 4, 3
 _LONGEST_DETAILS = 260
-
-
-@dataclass(slots=True)
-class Citation:
-    title: str
-    """As it is written there."""
-    start_char: int
-    end_char: int
-    authors: Sequence[Mention] = ()
-    editors: Sequence[Mention] = ()
-    implies_owner: bool = False
-    is_truncated: bool = False
-    year: int | None = None
-    doi: str | None = None
-    arxiv_id: str | None = None
 
 
 @dataclass
@@ -210,7 +196,7 @@ class _Finder:
             authors=byline.people if byline and byline.role != "editor" else (),
             editors=[person for found in bylines if found.role == "editor" for person in found.people],
             implies_owner=byline is None or byline.role == "coauthor",
-            is_truncated=bool(byline and byline.is_truncated),
+            authors_truncated=bool(byline and byline.is_truncated),
             year=int(year[1]) if year else lines[entry.first_line].year,
             doi=doi,
             arxiv_id=next(filter(None, map(arxiv_id_in, (details, *targets))), None),

@@ -1,0 +1,1 @@
+"""The references on a page."""
