@@ -6,7 +6,7 @@ from datetime import datetime
 from namerec_core.document.limits import UnreadableError
 from namerec_core.storage.ids import digest
 
-INGEST_VERSION = 2
+INGEST_VERSION = 3
 """Raise this when the same file would give other records or documents: inputs are then read again."""
 
 

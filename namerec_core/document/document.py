@@ -26,6 +26,13 @@ class Link(NamedTuple):
     target: str
 
 
+class Emphasis(NamedTuple):
+    start_char: int
+    end_char: int
+    kind: str
+    """bold, italic, or styled: set off in some way that a style decides."""
+
+
 @dataclass(frozen=True)
 class Document:
     text: str
@@ -33,3 +40,4 @@ class Document:
     blocks: Sequence[Block] = ()
     links: Sequence[Link] = ()
     language: str | None = None
+    emphases: Sequence[Emphasis] = ()

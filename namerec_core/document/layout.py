@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from namerec_core.document.document import Block, Link
+from namerec_core.document.document import Block, Emphasis, Link
 from namerec_core.document.styles import Style, declarations, sheet_styles
 
 _DISPLAY = {
@@ -24,7 +24,7 @@ _DISPLAY = {
 }
 _NEVER_SHOWN = frozenset(
     """
-    head script style template title textarea iframe noframes noembed audio video datalist rp desc metadata defs
+    head script style template title textarea iframe noframes noembed audio video datalist rp rt rtc desc metadata defs
     annotation annotation-xml
     """.split()
 )
@@ -45,7 +45,10 @@ _BLOCK_KINDS = {
     "nav": "navigation",
     **{tag: tag for tag in ("table", "header", "footer", "aside", "address")},
 }
+_EMPHASES = {**dict.fromkeys(("b", "strong"), "bold"), **dict.fromkeys(("i", "em", "cite"), "italic")}
+_INLINE_KINDS = frozenset(("link", "styled", *_EMPHASES.values()))
 _LONGEST_TARGET = 2_000
+DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 _WORD_START = re.compile(r"(?<![\w'\u2019])\w")
 
@@ -60,7 +63,7 @@ class _Inherited(NamedTuple):
 
 @dataclass(slots=True)
 class _Span:
-    """A block or a link. It starts with its first character that is no space, and ends with its last."""
+    """A block, a link or an emphasis. It starts with its first character that is no space, and ends with its last."""
 
     kind: str
     level: int = 0
@@ -149,13 +152,15 @@ class _Layout:
         )
 
 
-def lay_out(tree: LexborHTMLParser, n_tags: int) -> tuple[str, list[Block], list[Link]]:
+def lay_out(tree: LexborHTMLParser, n_tags: int) -> tuple[str, list[Block], list[Link], list[Emphasis]]:
     layout = _lay_out(tree, n_tags)
     links = [Link(x.end if x.start is None else x.start, x.end, x.target) for x in layout.spans if x.kind == "link"]
-    blocks = [Block(x.start, x.end, x.kind, x.level) for x in layout.spans if x.start is not None and x.kind != "link"]
+    filled = [(span.start, span) for span in layout.spans if span.start is not None and span.kind != "link"]
+    blocks = [Block(start, x.end, x.kind, x.level) for start, x in filled if x.kind not in _INLINE_KINDS]
+    emphases = [Emphasis(start, x.end, x.kind) for start, x in filled if x.kind in _INLINE_KINDS]
     # Pages wrap their content in many divisions, which say nothing that the innermost block does not.
     wrappers = {outer for outer, inner in pairwise(blocks) if outer.kind == "division" and outer[:2] == inner[:2]}
-    return "".join(layout.parts), [block for block in blocks if block not in wrappers], links
+    return "".join(layout.parts), [block for block in blocks if block not in wrappers], links, emphases
 
 
 def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
@@ -173,7 +178,7 @@ def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
         tag = node.tag or ""
         if tag == "-text":
             if inherited.is_visible:
-                layout.text(node.text_content or "", inherited)
+                layout.text(DIRECTION_MARKS.sub("", node.text_content or ""), inherited)
             continue
         if tag in _NEVER_SHOWN or not node.is_element_node:
             continue
@@ -190,6 +195,8 @@ def _lay_out(tree: LexborHTMLParser, n_tags: int) -> _Layout:
             todo.append(layout.open(_Span("link", target=target)))
         if kind := _BLOCK_KINDS.get(tag, "division" if display in _BLOCKS and tag != "body" else None):
             todo.append(layout.open(_Span(kind, int(tag[1]) if kind == "heading" else 0)))
+        if tag in _EMPHASES or (tag in ("span", "font") and attributes and not kind):
+            todo.append(layout.open(_Span(_EMPHASES.get(tag, "styled"))))
         if tag == "br":
             layout.literal("\n")
         elif display == "table-cell":

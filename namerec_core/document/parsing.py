@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from namerec_core.document.decoding import decode
 from namerec_core.document.document import Block, Document
 from namerec_core.document.language import language_of
-from namerec_core.document.layout import lay_out
+from namerec_core.document.layout import DIRECTION_MARKS, lay_out
 from namerec_core.document.limits import Limits, UnreadableError, too_large
 from namerec_core.document.markup_limits import check_markup
 
@@ -38,12 +38,12 @@ def parse_html(html: str, limits: Limits) -> Document:
     tree = LexborHTMLParser(html)
     element = tree.css_first("title:not(svg title)")
     title = " ".join(element.text().split()) if element else None
-    text, blocks, links = lay_out(tree, n_tags)
-    return Document(text, title or None, blocks, links, language_of(text))
+    text, blocks, links, emphases = lay_out(tree, n_tags)
+    return Document(text, title or None, blocks, links, language_of(text), emphases)
 
 
 def parse_text(content: str, limits: Limits) -> Document:
     """Empty lines part its paragraphs. It gets no more blocks than HTML could have."""
-    text = _LINE_END.sub("\n", content)
+    text = _LINE_END.sub("\n", DIRECTION_MARKS.sub("", content))
     paragraphs = islice(_PARAGRAPH.finditer(text), limits.max_tags)
     return Document(text, None, [Block(*found.span(), "paragraph", 1) for found in paragraphs], [], language_of(text))

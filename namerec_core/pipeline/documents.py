@@ -1,10 +1,10 @@
 """A Document as columns of `pages`, and back."""
 
-from namerec_core.document.document import Block, Document, Link
+from namerec_core.document.document import Block, Document, Emphasis, Link
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
 
-DOCUMENT_COLUMNS = ("title", "text", "blocks", "links", "language")
+DOCUMENT_COLUMNS = ("title", "text", "blocks", "links", "language", "emphases")
 CONTENT_COLUMNS = (*DOCUMENT_COLUMNS, "html", "text_hash", "n_chars", "is_html")
 """All that follows from a page's bytes."""
 
@@ -16,4 +16,5 @@ def content_row(document: Document, html: str | None) -> Row:
 
 def document_from(row: Row) -> Document:
     blocks, links = [Block(**block) for block in row["blocks"]], [Link(**link) for link in row["links"]]
-    return Document(row["text"], row["title"], blocks, links, row["language"])
+    emphases = [Emphasis(**emphasis) for emphasis in row["emphases"]]
+    return Document(row["text"], row["title"], blocks, links, row["language"], emphases)

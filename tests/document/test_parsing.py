@@ -34,6 +34,8 @@ def text_of(body, content_type="text/html"):
         ("<div style='display:flex'><span>Doe</span><span>Roe</span></div>", "Doe\nRoe"),
         ("<style>a::after{content:'}'} /* b{ */ b{display:none}</style>a<b>b</b>", "a"),
         ("<i style=\"background:url('a;display:none')\">a</i>", "a"),
+        ("<ruby>林<rp>(</rp><rt>lín</rt><rp>)</rp>风<rt>fēng</rt></ruby>", "林风"),
+        ("&#x202b;Dana &lrm; Le&rlm;vi&#x202c;", "Dana Levi"),
         ("<body style='display:none'>shown by a script", "shown by a script"),
     ],
 )
@@ -163,3 +165,14 @@ FRAGMENTS = [
 def test_any_bytes_give_storable_text_or_a_reason(body):
     with contextlib.suppress(UnreadableError):
         assert text_of(body).encode().decode() == text_of(body)
+
+
+def test_emphases_are_kept_with_their_kind():
+    html = b"<p><b>Doe </b>Heat. <em>J. <span class=x>Therm.</span></em> <span>4</span><i></i>"
+    document, _ = parse_page(html, "text/html", Limits())
+    found = [(document.text[start:end], kind) for start, end, kind in document.emphases]
+    assert found == [("Doe", "bold"), ("J. Therm.", "italic"), ("Therm.", "styled")]
+
+
+def test_a_text_file_loses_its_direction_marks():
+    assert text_of("\u200fDana Levi\u200e", "text/plain") == "Dana Levi"
