@@ -1,42 +1,24 @@
 """Pages that other tools get wrong. Nothing is trained or tuned on them."""
 
-import io
 import json
-import unicodedata
-from collections import Counter
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import pytest
 
 from namerec_core import Recognizer
-from namerec_core.cli.main import main
 from tests.support.graph_crawl import STAFF_NAMES
 from tests.support.marked import unmarked
+from tests.support.tagged_cases import letters, tagged, wrong_today
 
 FOLDER = Path(__file__).with_name("hard-cases")
-COLUMNS = ("text", "first_name", "middle_name", "last_name")
 EXPECTED = {page["source"]: page for page in map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())}
 WRONG_TODAY = {f"{name}.html" for name in "apostrophes ieee-list shift-jis soft-hyphen turkish vietnamese".split()}
 """A model that gets one right fails its test, until it is taken off this list."""
 
 
-def letters(page):
-    def of(text):
-        return "".join(filter(str.isalpha, unicodedata.normalize("NFC", text or "")))
-
-    return Counter(tuple(of(name.get(column)) for column in COLUMNS) for name in page["names"])
-
-
 @pytest.fixture(scope="module")
 def found():
-    with redirect_stdout(io.StringIO()) as printed:
-        assert main(["tag", "--json", "--precision", "float32", *(str(FOLDER / source) for source in EXPECTED)]) == 0
-    return dict(zip(EXPECTED, map(json.loads, printed.getvalue().splitlines()), strict=True))
-
-
-def wrong_today(case):
-    return pytest.param(case, marks=pytest.mark.xfail(strict=True, raises=AssertionError, reason="the model is wrong"))
+    return tagged(FOLDER, EXPECTED)
 
 
 @pytest.mark.parametrize("source", [wrong_today(one) if one in WRONG_TODAY else one for one in EXPECTED])

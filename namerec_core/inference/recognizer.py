@@ -17,6 +17,7 @@ from namerec_core.inference.weights import load_model
 from namerec_core.models.architectures import Labels
 from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.name import Name
+from namerec_core.names.reading import Reading
 from namerec_core.names.repairs import repaired, repaired_title
 from namerec_core.names.scripts import has_east_asian, without_east_asian_lines
 
@@ -80,9 +81,13 @@ class Recognizer:
 
         The title of a page helps to tell which word of its heading is the surname.
         """
-        for_models, for_repairs = tee(texts)
-        for found, text, title in zip(self._by_models(for_models), for_repairs, titles, strict=False):
-            yield replace(found, names=repaired(text, found.names, title[:LONGEST_TITLE])) if found.names else found
+        for_models, for_repairs = tee(map(Reading, texts))
+        by_models = self._by_models(reading.text for reading in for_models)
+        for found, reading, title in zip(by_models, for_repairs, titles, strict=False):
+            if found.names is None or not (found.names or self._words):
+                yield found
+            else:
+                yield replace(found, names=reading.on_page(repaired(reading.text, found.names, title[:LONGEST_TITLE])))
 
     def title_names(self, titles: Sequence[str], names_on_pages: Iterable[Sequence[Name]]) -> list[list[Name]]:
         """Some pages name their owner nowhere else. The pages of a site often share a title."""

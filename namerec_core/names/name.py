@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from namerec_core.names.labels import Part, Position, Size
@@ -17,6 +18,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LOOSE_ACCENT = re.compile(f"[{LOOSE_ACCENTS}] ?")
+_LINE_BREAK = re.compile(r"\s*\n\s*")
 _ONE_INITIAL = re.compile(r"\w(?:\.? ?[-\u2010\u2011] ?\w)*")
 
 
@@ -47,21 +49,20 @@ class Name:
 
     @property
     def first_name(self) -> str | None:
-        return self._parts()["First"]
+        return self.parts[0]
 
     @property
     def middle_name(self) -> str | None:
-        return self._parts()["Middle"]
+        return self.parts[1]
 
     @property
     def last_name(self) -> str | None:
-        return self._parts()["Last"]
+        return self.parts[2]
 
     @property
     def parts(self) -> tuple[str | None, str | None, str | None]:
         """First, middle and last name."""
-        parts = self._parts()
-        return parts["First"], parts["Middle"], parts["Last"]
+        return _parts(self.words, "" if is_han(self.text) else " ")
 
     @property
     def form(self) -> str:
@@ -70,19 +71,19 @@ class Name:
     @property
     def name_key(self) -> str:
         """The folded last name and first initial. It groups mentions; it is no identity."""
-        parts = self._parts()
-        return f"{fold(parts['Last'] or '')} {fold(parts['First'] or '')[:1]}".strip()
+        first, _, last = self.parts
+        return f"{fold(last or '')} {fold(first or '')[:1]}".strip()
 
     def as_dict(self) -> dict[str, Any]:
         """The columns of `mentions` that need no page."""
-        parts = self._parts()
+        first, middle, last = self.parts
         return {
             "start_char": self.start_char,
             "end_char": self.end_char,
             "text": self.text,
-            "first_name": parts["First"],
-            "middle_name": parts["Middle"],
-            "last_name": parts["Last"],
+            "first_name": first,
+            "middle_name": middle,
+            "last_name": last,
             "form": self.form,
             "words": [
                 {"text": word.text, "position": word.position, "part": word.part, "size": word.size}
@@ -93,18 +94,22 @@ class Name:
             "model": self.model,
         }
 
-    def _parts(self) -> dict[Part, str | None]:
-        found: dict[Part, list[str]] = {"First": [], "Middle": [], "Last": []}
-        for word in self.words:
-            text = unicodedata.normalize("NFC", word.text.translate(_INVISIBLE))
-            if (word.part, word.size) == ("First", "Initial") and text.isupper():
-                first, *others = _ONE_INITIAL.findall(text)
-                if others:  # initials run together, as in "JM"
-                    text = first
-                    found["Middle"].append("".join(others))
-            found[word.part].append(text)
-        joint = "" if is_han(self.text) else " "
-        return {part: joint.join(texts) or None for part, texts in found.items()}
+
+@lru_cache(maxsize=2**14)
+def _parts(words: tuple[Word, ...], joint: str) -> tuple[str | None, str | None, str | None]:
+    found: dict[Part, list[str]] = {"First": [], "Middle": [], "Last": []}
+    for word in words:
+        text = word.text
+        if not text.isascii() or "\n" in text:  # a margin may break "Jean-Pierre" at its hyphen
+            text = unicodedata.normalize("NFC", _LINE_BREAK.sub("", text).translate(_INVISIBLE))
+        if (word.part, word.size) == ("First", "Initial") and text.isupper():
+            initial, *others = _ONE_INITIAL.findall(text)
+            if others:  # initials run together, as in "JM"
+                text = initial
+                found["Middle"] += others
+        found[word.part].append(text)
+    first, middle, last = (joint.join(texts) or None for texts in found.values())
+    return first, middle, last
 
 
 def fold(text: str) -> str:

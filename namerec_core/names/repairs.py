@@ -2,22 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
+from namerec_core.names.author_lists import with_commas_read
+from namerec_core.names.cyrillic import with_cyrillic_names
+from namerec_core.names.edges import without_other_words
+from namerec_core.names.editing import person_of, placed_words, remade
+from namerec_core.names.japanese import with_japanese_names
+from namerec_core.names.korean import with_korean_names
 from namerec_core.names.labels import Part, Size, positions
 from namerec_core.names.name import Name, Word
-from namerec_core.names.person_name import PersonName, person_name
+from namerec_core.names.nicknames import with_nicknames
+from namerec_core.names.scripts import has_east_asian
 
-_LIST_NUMBER = re.compile(r"(?:^|\n)[\W\d]*\Z")
 _SWALLOWED_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) (?:An?(?: [A-Z][a-z]+)?|[A-Z][^\s.A-Z]*[A-Z][^\s.]*)")
 _CUT_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) [^\s.]+")
 _TITLE_GOES_ON = re.compile(r"[:\w]|['\u2019]s| (?!and\b|et\b)[\w\u201c\"]")
 _WORD_GOES_ON = re.compile(r"\d+[A-Za-z:-]|_")
 _MISSED_INITIALS = re.compile(r", ((?:[A-Z]\.[ -]?){0,3}[A-Z]\.)(?=[,;:]| [(&]| and\b)")
 _INITIAL = re.compile(r"\w\.(?:-\w\.)*")
-_LISTED = re.compile(r"[,;]? (?:and |& )?")
 
 _Unlabelled = tuple[str, Size]
 
@@ -25,20 +29,22 @@ _Unlabelled = tuple[str, Size]
 def repaired(text: str, names: Sequence[Name], title: str = "") -> list[Name]:
     starts = {name.start_char for name in names}
     names = [_with_initials(text, _without_title_word(text, name), starts) for name in names]
-    halves = dict(_cut_at_comma(text, names))
-    second_halves = {given.start_char for given in halves.values()}
-    names = [
-        _joined(text, name, halves[name.start_char]) if name.start_char in halves else name
-        for name in names
-        if name.start_char not in second_halves
-    ]
+    names = with_commas_read(text, _word_by_word(text, names))
     return list(map(_Order(names, title).usual, names))
 
 
 def repaired_title(title: str, names: Sequence[Name], names_on_page: Sequence[Name]) -> list[Name]:
+    names = _word_by_word(title, names)
     if len(names) == 2 and title[names[0].end_char : names[1].start_char] == " ":
         names = [_as_one(title, *names)]
     return list(map(_Order(names_on_page, title).usual, names)) if names else []
+
+
+def _word_by_word(text: str, names: Sequence[Name]) -> Sequence[Name]:
+    names = list(without_other_words(text, with_nicknames(text, names)))
+    if has_east_asian(text):
+        names = with_korean_names(text, with_japanese_names(text, names))
+    return with_cyrillic_names(text, names)
 
 
 def _without_title_word(text: str, name: Name) -> Name:
@@ -53,7 +59,7 @@ def _without_title_word(text: str, name: Name) -> Name:
 def _with_initials(text: str, name: Name, starts: Container[int]) -> Name:
     """In "Doe, J.-P., and", the initials belong to the surname, unless they start the next name."""
     found = _MISSED_INITIALS.match(text, name.end_char)
-    if not found or "," in name.text or _person(name).given or any(place in starts for place in range(*found.span())):
+    if not found or "," in name.text or person_of(name).given or any(place in starts for place in range(*found.span())):
         return name
     return _surname_and_initials(name, name.text + found[0])
 
@@ -66,56 +72,21 @@ def _surname_and_initials(name: Name, written: str) -> Name:
     return replace(name, text=written, end_char=name.start_char + len(written), words=words)
 
 
-def _cut_at_comma(text: str, names: Sequence[Name]) -> Iterator[tuple[int, Name]]:
-    """ "van Laar, Jan", taken for two people, where the page writes him in one piece or starts other lines that way.
-
-    Two lone words before a list of whole names are one name too. Gives where each starts, and its second half.
-    """
-
-    def opens_line(name: Name) -> bool:
-        return bool(_LIST_NUMBER.search(text[max(0, name.start_char - 12) : name.start_char]))
-
-    pairs = [
-        (a, b)
-        for a, b in pairwise(names)
-        if text[a.end_char : b.start_char] == ", " and "," not in a.text + b.text and opens_line(a)
-    ]
-    if pairs:
-        following = {a.start_char: b for a, b in pairwise(names) if _LISTED.fullmatch(text, a.end_char, b.start_char)}
-        written = {name.text for name in names}
-        is_the_style = any("," in name.text and opens_line(name) and _person(name).has_full_given for name in names)
-        for a, b in pairs:
-            n_whole = _person(a).is_whole + _person(b).is_whole
-            opens_list = b.start_char in following and _person(following[b.start_char]).is_whole
-            if f"{b.text} {a.text}" in written or (opens_list, is_the_style, False)[n_whole]:
-                yield a.start_char, b
-
-
-def _joined(text: str, family: Name, given: Name) -> Name:
-    first, *middle = _words(given)
-    return _spanning(text, family, given, _labelled(("Last", _words(family)), ("First", [first]), ("Middle", middle)))
-
-
 def _as_one(text: str, start: Name, end: Name) -> Name:
     """One long name, taken for two. It has the first name of the one, and the last name of the other."""
-    parts: list[tuple[Part, list[_Unlabelled]]] = [
-        (word.part if word.part == kept else "Middle", [(word.text, word.size)])
+    words = [
+        word if word.part == kept else word._replace(part="Middle")
         for name, kept in ((start, "First"), (end, "Last"))
-        for word in name.words
+        for word in placed_words(name)
     ]
-    return _spanning(text, start, end, _labelled(*parts))
-
-
-def _spanning(text: str, first: Name, second: Name, words: tuple[Word, ...]) -> Name:
-    start, end = first.start_char, second.end_char
-    return Name(text[start:end], start, end, words, min(first.confidence, second.confidence), first.model)
+    return remade(text, words, start, end)
 
 
 class _Order:
     """A heading does not say which of its words is the surname, so the page's other mentions vote."""
 
     def __init__(self, names: Sequence[Name], title: str) -> None:
-        whole = [(name, person) for name in names if (person := _person(name)).is_whole]
+        whole = [(name, person) for name in names if (person := person_of(name)).is_whole]
         self._headings = f"{title}\n{whole[0][0].text if whole else ''}"
         self._in_full = Counter(person for _, person in whole)
         self._by_initial = Counter(person.block(0) for _, person in whole if not person.has_full_given)
@@ -128,24 +99,20 @@ class _Order:
         return replace(name, words=words) if words else name
 
     def _turned(self, name: Name) -> tuple[Word, ...] | None:
-        person, words = _person(name), _words(name)
+        person, words = person_of(name), _words(name)
         if "," in name.text or not (person.is_whole and person.has_full_given) or person.is_chinese or len(words) < 2:
             return None
         if surname_is_first := name.words[0].part == "Last":
             labelled = _labelled(("First", words[:1]), ("Middle", words[1:-1]), ("Last", words[-1:]))
         else:
             labelled = _labelled(("Last", words[:1]), ("First", words[1:2]), ("Middle", words[2:]))
-        turned = _person(replace(name, words=labelled))
+        turned = person_of(replace(name, words=labelled))
         if not turned.is_whole or len(turned.family[-1]) < 2:
             return None
         lead = self._in_full[turned] - self._in_full[person]
         if name.text in self._headings:  # elsewhere, an "L. Yang" is likelier a colleague than "Yang Liu"
             lead += self._by_initial[turned.block(0)] - self._by_initial[person.block(0)]
         return labelled if lead > 0 or (lead == 0 and surname_is_first and self._in_full[person]) else None
-
-
-def _person(name: Name) -> PersonName:
-    return person_name(*name.parts)
 
 
 def _words(*names: Name) -> list[_Unlabelled]:

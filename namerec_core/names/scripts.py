@@ -1,19 +1,23 @@
-"""Which parts of a text are Chinese, and which are left for an English model."""
+"""Which parts of a text are Chinese, which are left for an English model, and which no model reads."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+CYRILLIC = "\u0400-\u04ff"
 # Without the middle dot and the long-vowel mark, which Chinese borrows.
-_KANA = "\u3041-\u30fa\uff66-\uff9f"
+KANA = "\u3041-\u30fa\uff66-\uff9f"
 _HANGUL = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af"
-_EAST_ASIAN = f"{HAN}{_KANA}\u30fc{_HANGUL}"
+_EAST_ASIAN = f"{HAN}{KANA}\u30fc{_HANGUL}"
 
 HAN_RUN = re.compile(f"[{HAN}]+")
 EAST_ASIAN = re.compile(f"[{_EAST_ASIAN}]")
 PASSAGE_LENGTH = 96
 
-_NOT_CHINESE = re.compile(f"[{_KANA}{_HANGUL}]")
+_NOT_CHINESE = re.compile(f"[{KANA}{_HANGUL}]")
 _OTHER_LETTER = re.compile(rf"[^\W\d_{_EAST_ASIAN}]")
 _LINE = re.compile(r"[^\n\r]+")
 _MARGIN = 8
@@ -23,6 +27,11 @@ _BREAKS = tuple(
 )
 # Kana or Hangul are most of Japanese and Korean prose, and over a tenth even of a staff list.
 _MAX_FOREIGN_SHARE = 0.1
+# The alphabets and syllabaries of Unicode's first plane, but for Latin, Greek and Cyrillic.
+_UNREAD = re.compile(f"[\u0531-\u1c7f\u2d30-\u2ddf\ua000-\ua4ff\ua500-\ua63f{KANA}{_HANGUL}]+")
+_LANGUAGES = {"Hiragana": "Japanese", "Katakana": "Japanese", "Hangul": "Korean"}
+# A menu of languages, or one name in its own script, has fewer.
+_REAL_AMOUNT = 30
 
 
 def chinese_passages(text: str) -> Iterator[tuple[int, str]]:
@@ -60,3 +69,20 @@ def without_east_asian_lines(text: str) -> str:
 
 def has_east_asian(text: str) -> bool:
     return not text.isascii() and EAST_ASIAN.search(text) is not None
+
+
+def unread_scripts(text: str) -> list[str]:
+    """The scripts that no model reads and that the text has a real amount of, such as ["Arabic", "Korean"]."""
+    if text.isascii():
+        return []
+    amounts: Counter[str] = Counter()
+    for character, count in Counter("".join(_UNREAD.findall(text))).items():
+        if character.isalpha():
+            amounts[_script(character)] += count
+    return sorted(script for script, amount in amounts.items() if amount >= _REAL_AMOUNT)
+
+
+@lru_cache(maxsize=2**14)
+def _script(letter: str) -> str:
+    script = unicodedata.name(letter).removeprefix("HALFWIDTH ").partition(" ")[0].partition("-")[0].title()
+    return _LANGUAGES.get(script, script)

@@ -8,7 +8,7 @@ from namerec_core.training.synthetic.bilingual import in_both_scripts
 from namerec_core.training.synthetic.citations import publication_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
-from namerec_core.training.synthetic.writing import NameStyle, Writer
+from namerec_core.training.synthetic.writing import NameStyle, Writer, with_nickname
 
 JANE = Person(("Jane", "Ann"), ("van", "Doe"))
 
@@ -20,6 +20,7 @@ JANE = Person(("Jane", "Ann"), ("van", "Doe"))
         (NameStyle("family, given", initials=True, between_initials=""), ("van Doe, J.A.", "J.", "A.", "van Doe")),
         (NameStyle("family first", initials=True, dot="", between_initials=""), ("van Doe JA", "J", "A", "van Doe")),
         (NameStyle("family first", capitals="family"), ("VAN DOE Jane Ann", "Jane", "Ann", "VAN DOE")),
+        (NameStyle("family alone"), ("van Doe", None, None, "van Doe")),
     ],
 )
 def test_a_style_writes_a_name_with_its_labels(style, expected):
@@ -55,3 +56,8 @@ def test_a_name_in_both_scripts_is_two_mentions_with_one_surname():
     page = writer.finish()
     assert page.text == "Fangting Tang(唐芳婷)"
     assert [(name.first_name, name.last_name) for name in page.names] == [("Fangting", "Tang"), ("芳婷", "唐")]
+
+
+def test_a_nickname_is_written_inside_the_name_as_a_middle_name():
+    name = with_nickname(JANE, "Jay", "(", ")")
+    assert (name.text, *name.parts) == ("Jane (Jay) van Doe", "Jane", "Jay", "van Doe")

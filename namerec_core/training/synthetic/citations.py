@@ -100,7 +100,7 @@ def reference_list(
 
 
 def _random_list_style(rng: Random) -> _ListStyle:
-    first = random_style(rng, initials=0.5, inverted=0.5)
+    first = random_style(rng, initials=0.5, inverted=0.5) if rng.random() < 0.96 else NameStyle("family alone")
     others = replace(first, order="given first") if first.order == "family, given" and rng.random() < 0.35 else first
     separator = rng.choice([", "] * 8 + ["; ", "; ", ",", " \u00b7 "])
     if others.order == "family, given" and not others.initials and rng.random() < 0.6:
@@ -116,6 +116,8 @@ def _people(people: Sequence[Person], style: _ListStyle, rng: Random) -> list[st
             items.append(style.conjunction if i == len(people) - 1 else style.separator)
         if rng.random() < 0.01:
             person = _broken_at_line_end(person, rng)
+        elif rng.random() < 0.02 and style.first_author.order == "given first":  # many people have one name only
+            person = Person((), person.family[-1:])
         items.append((style.other_authors if i else style.first_author).write(person))
         if rng.random() < style.mark_rate:
             items.append(rng.choice(_MARKS))

@@ -12,11 +12,12 @@ from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, fold
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.bilingual import in_both_scripts
-from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style
+from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style, with_nickname
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
 _SLOT = re.compile(r"\{([a-z_]+)(\d?)\}")
 _IBERIAN = re.compile(r"^[A-ZÁ]\w*(?:[áéíó]\w*[ezno]|[rnlp]ez|eira|ñ\w+)\b")
+_AROUND_NICKNAME = (("(", ")"), ("(", ")"), ('"', '"'), ("\u201c", "\u201d"))
 _FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\n")
 
 
@@ -97,6 +98,8 @@ class PeoplePages:
                 yield rng.choice(self._nameless_lines)
             elif slot == "bilingual":
                 yield from in_both_scripts(rng)
+            elif slot == "nicknamed":
+                yield with_nickname(cast[who], rng.choice(_PHRASES["word_or_name"]), *rng.choice(_AROUND_NICKNAME))
             elif slot == "number":
                 yield str(rng.randint(1, 999))
             elif slot == "letter":

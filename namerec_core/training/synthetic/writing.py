@@ -45,6 +45,12 @@ def make_name(pieces: Sequence[Piece]) -> Name:
     return Name(text, 0, len(text), tuple(words))
 
 
+def with_nickname(person: Person, nickname: str, opening: str, closing: str) -> Name:
+    given: list[Piece] = [("", person.given[0], "First", "Full"), (f" {opening}", nickname, "Middle", "Full")]
+    family: list[Piece] = [(" " if i else f"{closing} ", word, "Last", "Full") for i, word in enumerate(person.family)]
+    return make_name(given + family)
+
+
 def given_parts(person: Person) -> list[Part]:
     """Later given names are middle names, except in "Xiao Ming Wang"."""
     in_syllables = all(len(word) > 1 and _SYLLABLE.fullmatch(word) for word in person.given + person.family)
@@ -53,7 +59,7 @@ def given_parts(person: Person) -> list[Part]:
 
 @dataclass(frozen=True)
 class NameStyle:
-    order: Literal["given first", "family first", "family, given"] = "given first"
+    order: Literal["given first", "family first", "family, given", "family alone"] = "given first"
     initials: bool = False
     dot: str = "."
     between_initials: str = " "
@@ -66,6 +72,8 @@ class NameStyle:
         family: list[Piece] = [
             (" ", word if self.capitals == "none" else word.upper(), "Last", "Full") for word in person.family
         ]
+        if self.order == "family alone" or not given:
+            return make_name(family)
         if self.order == "given first":
             return make_name(given + family)
         before = self.after_family or (", " if self.order == "family, given" else " ")
