@@ -10,12 +10,14 @@ from namerec_core.names.name import Name
 
 _LIST_NUMBER = re.compile(r"(?:^|\n)[\W\d]*\Z")
 _LISTED = re.compile(r"[,;]? (?:and |& )?")
-_SEPARATOR = re.compile(r", |,? (?:and|&) ")
+_CONJUNCTION = re.compile(r",? (?:and|&) ")
+_SEPARATOR = re.compile(rf", |{_CONJUNCTION.pattern}")
 _WORD = r"[^\W\d_a-z][^\W\d_A-Z]{2,}(?:-[^\W\d_]+)?"
 _WORD_BETWEEN = re.compile(rf", ({_WORD})(?:{_SEPARATOR.pattern})")
 _YEAR = r"(?:,? et al\b|[.,]? \(?(?:19|20)\d\d\b)"
 _LAST_WORD = re.compile(rf",? (?:and|&) ({_WORD})(?={_YEAR})")
 _LISTED_WORD = re.compile(rf"(?m)(?:^[\W\d]{{0,8}}|, | and | & )({_WORD})(?=[,.:]| and | & | \(|$)")
+_GIVEN_NAME_FOLLOWS = re.compile(r", [A-Z]")
 _AUTHORS_END = re.compile(r"[.,:\n]")
 _YEAR_FOLLOWS = re.compile(_YEAR)
 
@@ -81,17 +83,25 @@ class _Commas:
         return [person for name in one for person in self._two_people(name, one) or [name]]
 
     def _cannot_be_pairs(self, one: _List) -> bool:
-        """Single words, which do not pair off between the conjunctions: "Doe, Roe, Moe and Poe"."""
-        if not all(map(_has_single_words, one)):
+        """An odd number of single words, or one alone after the conjunction: "Doe, Roe, Moe and Poe"."""
+        runs = self._runs_of_single_words(one)
+        if runs == [2, 1] and _GIVEN_NAME_FOLLOWS.match(self._text, one[-1].end_char):
             return False
-        runs = re.split(",? (?:and|&) ", self._text[one[0].start_char : one[-1].end_char])
-        return sum(run.count(",") + 1 for run in runs) > 2 and any(run.count(",") % 2 == 0 for run in runs)
+        return sum(runs) > 2 and runs[-1] % 2 == 1
 
     def _is_like_other_lists(self, one: _List) -> bool:
-        if not (self._certain and all(map(_has_single_words, one))):
+        if not (self._certain and self._has_year(one) and self._runs_of_single_words(one)):
             return False
-        given = [name.words[-1].text for name in one if "," in name.text]
-        return self._has_year(one) and (self._cites_by_surname or any(word in self.lone_words for word in given))
+        return self._cites_by_surname or any(name.words[-1].text in self.lone_words for name in one if "," in name.text)
+
+    def _runs_of_single_words(self, one: _List) -> list[int]:
+        """How many stand before and after the conjunction. Nothing, if the list cannot be one of surnames."""
+        if not all(map(_has_single_words, one)):
+            return []
+        if any(" ".join(reversed(name.text.split(", "))) in self._written for name in one if "," in name.text):
+            return []
+        runs = [run.count(",") + 1 for run in _CONJUNCTION.split(self._text[one[0].start_char : one[-1].end_char])]
+        return runs if runs[1:] in ([], [1]) else []
 
     def _two_people(self, name: Name, one: _List) -> _List | None:
         """In a list of names in the usual order, where the page has both halves as names of their own."""

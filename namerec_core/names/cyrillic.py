@@ -28,6 +28,12 @@ _SURNAME = re.compile(
     r"(?i)\w{2}(?:[оеёє]в(?:[ауе]|ой|ым|им)?|[сц]ь?к(?:ий|ая|а|ого|ой|ому|им|ої)|[её]нко|[чн]?[ую]к)\Z"
 )
 _LIKE_SURNAME = re.compile(rf"{_SURNAME.pattern}|\w{{2}}(?:[иыі]н(?:[ау]|ой|ым|им)?|ич|ян|дзе|швили|[ыи]х|ко)\Z")
+_FATHERS = """
+    александр алексе анатол андр антон аркад борис вадим валентин валер васил виктор витал владимир владислав володимир
+    вячеслав віктор геннад георг григор дмитр евген иван игор иль иосиф константин леонид льв микол михайл никола олег
+    олекс павл петр роман семен семён серг станислав степан федор фёдор эдуард юр яковл іван ігор
+"""
+_SURE_PATRONYMIC = re.compile(rf"(?:{'|'.join(_FATHERS.split())})\w{{0,5}}ич|\w+(?:вн|ичн)")
 _ROLE = re.compile(r"(?i)(?:професс?ор|доцент|академ[иі]к|директор|ректор|декан|доктор|автор|редактор)(?:[ау]|ом)?\Z")
 _NAMED_AFTER = re.compile(rf"(?i)\b(?:[иі]м\.|имени|імені|в?ул\.|улица|пр\.|просп\.){_SPACE}?(?:акад\w*\.? )?\Z")
 _HAS_CYRILLIC = re.compile(f"[{CYRILLIC}]")
@@ -56,7 +62,7 @@ def _by_grammar(text: str) -> Iterator[Name]:
         if before and "," in before[0] and _INITIAL_BEFORE.search(text, max(0, before.start() - 4), before.start()):
             before = None
         surname = _surname(text, before, _WORD_AFTER.match(text, core.end()), is_sure=len(given) > 1)
-        if surname is None:
+        if surname is None or (core[2] and not _has_three_parts(surname[1], core[2])):
             continue
         if len(given) == 1 and before and surname is not before and "," not in before[0] and not _ROLE.match(before[1]):
             given = as_given([Placed(*before.span(1), "First"), *given])  # a given name, and the patronymic's initial
@@ -80,6 +86,13 @@ def _surname(
         if word and not _ROLE.match(word[1]) and (_SURNAME.search(word[1]) or (is_sure and "," not in word[0]))
     ]
     return max(words, key=likeness, default=None)
+
+
+def _has_three_parts(surname: str, patronymic: str) -> bool:
+    """Some surnames end like a patronymic, as in "Композитор Дмитрий Шостакович"."""
+    if _LIKE_SURNAME.search(surname.lower()):
+        return True
+    return not surname.lower().endswith(("ы", "и")) and bool(_SURE_PATRONYMIC.match(patronymic.lower()))
 
 
 def _is_ungrammatical(name: Name) -> bool:

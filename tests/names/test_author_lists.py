@@ -29,6 +29,11 @@ def test_inverted_names_stay_whole(between):
     assert people(f"{{Doe,|Jane}}{between}{{Roe,|Rob}} (2017) Eggs.") == ["Jane|Doe", "Rob|Roe"]
 
 
+def test_a_list_with_a_conjunction_after_each_name_is_inverted_even_if_a_word_is_missed():
+    assert people("author = de Moe, {Ann|} and {Doe,|Jane} and {Roe,|Rob}") == ["Ann|", "Jane|Doe", "Rob|Roe"]
+    assert people("{Doe,|Jane} and {|Roe}, Rob. Eggs.") == ["Jane|Doe", "|Roe"]
+
+
 def test_given_names_in_a_sentence_stay_given_names():
     assert people("{Ann|}, {Bo|}, and {Cy|} gave talks.") == ["Ann|", "Bo|", "Cy|"]
 
