@@ -66,7 +66,7 @@ class Name:
 
     @property
     def form(self) -> str:
-        return " ".join(word.label for word in self.words)
+        return " ".join([word.label for word in self.words])
 
     @property
     def name_key(self) -> str:
@@ -114,6 +114,8 @@ def _parts(words: tuple[Word, ...], joint: str) -> tuple[str | None, str | None,
 
 def fold(text: str) -> str:
     """Lower case and no accents."""
+    if text.isascii():
+        return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", _LOOSE_ACCENT.sub("", text.casefold())))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 

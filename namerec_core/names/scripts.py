@@ -11,7 +11,7 @@ CYRILLIC = "\u0400-\u04ff"
 # Without the middle dot and the long-vowel mark, which Chinese borrows.
 KANA = "\u3041-\u30fa\uff66-\uff9f"
 _HANGUL = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af"
-_EAST_ASIAN = f"{HAN}{KANA}\u30fc{_HANGUL}"
+_EAST_ASIAN = f"{HAN}{KANA}\u3005\u30fc{_HANGUL}"
 
 HAN_RUN = re.compile(f"[{HAN}]+")
 EAST_ASIAN = re.compile(f"[{_EAST_ASIAN}]")
