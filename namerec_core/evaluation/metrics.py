@@ -74,7 +74,7 @@ def tally_entities(sentences: Sequence[EntitySentence], found: Sequence[Sequence
 @dataclass(frozen=True)
 class Calibration:
     error: float
-    """The expected calibration error of `confidence`, in ten bins of equal width."""
+    """The expected calibration error of `confidence`."""
     above: dict[float, Tally]
     """The name level, counting only names of at least this confidence."""
 
@@ -87,7 +87,13 @@ def calibration(pages: Sequence[LabelledText], found: Sequence[Sequence[Name]]) 
         confidence += [name.confidence for name in names]
         is_right += [tuple(words) in expected for words in word_forms(tokens, names)]
     sure, right = np.array(confidence), np.array(is_right, bool)
-    gaps = np.bincount(np.minimum(9, 10 * sure).astype(int), sure - right)
     n_expected = sum(len(page.names) for page in pages)
     above = {t: Tally(int(right[sure >= t].sum()), int((sure >= t).sum()), n_expected) for t in (0.5, 0.9, 0.99)}
-    return Calibration(float(np.abs(gaps).sum()) / max(1, len(sure)), above)
+    return Calibration(calibration_error(confidence, is_right), above)
+
+
+def calibration_error(confidence: Sequence[float], is_right: Sequence[bool]) -> float:
+    """In ten bins of equal width."""
+    sure = np.array(confidence)
+    gaps = np.bincount(np.minimum(9, 10 * sure).astype(int), sure - np.array(is_right, bool))
+    return float(np.abs(gaps).sum()) / max(1, len(sure))

@@ -23,7 +23,7 @@ from namerec_core.identity.profile import (
 from namerec_core.identity.site_owners import Ownership, ownerships
 from namerec_core.names.person_name import N_BLOCKINGS, PersonName, compatible, share_a_script
 from namerec_core.storage.ids import digest
-from namerec_core.works.grouping import Credit, Listing
+from namerec_core.works.listing import Credit, Listing
 from namerec_core.works.titles import title_key
 
 

@@ -51,12 +51,23 @@ class Stage(BaseModel):
     """Model settings that differ during this stage."""
 
 
-class Recipe(BaseModel):
+class Schedule(BaseModel):
+    """What the trainer needs of any recipe."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     architecture: str
     pretrained: str
     """A BERT model on the Hugging Face hub or in a folder; or a namerec bundle, by name or folder, to go on from."""
+    seed: int = 0
+    train_embeddings: bool = False
+    model: dict[str, Any] = {}
+    stages: list[Stage] = Field(min_length=1)
+
+
+class Recipe(Schedule):
+    """For a name model."""
+
     train: str | list[str]
     dev: str | list[str] = []
     """Labelled data, relative to the data folder. Without `dev`, a share of `train` is set aside."""
@@ -69,10 +80,6 @@ class Recipe(BaseModel):
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""
-    seed: int = 0
-    train_embeddings: bool = False
-    model: dict[str, Any] = {}
-    stages: list[Stage] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _has_what_its_stages_need(self) -> Self:

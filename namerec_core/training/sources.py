@@ -6,13 +6,7 @@ from pathlib import Path
 from random import Random
 
 from namerec_core.names.labelling import LabelledText
-from namerec_core.training.corpora.bibliographies import (
-    Person,
-    Publication,
-    read_anthology,
-    read_bibtex,
-    read_pubmed,
-)
+from namerec_core.training.corpora.bibliographies import Person, Publication, read_catalogues
 from namerec_core.training.corpora.prose import read_prose
 from namerec_core.training.corpora.tagged_names import Field, read_bylines, read_references
 from namerec_core.training.recipe import Extra
@@ -81,13 +75,7 @@ class Sources:
 
     @cached_property
     def _catalogues(self) -> list[list[Publication]]:
-        return [
-            list(read_anthology(self._data / "acl-anthology/xml.tar.gz")),
-            list(read_pubmed(self._data / "pubmed-citations/summaries-2024.tar.gz")),
-            list(read_bibtex(self._data / "bib-linguistics/glottolog.tar.gz")),
-            list(read_bibtex(self._data / "bib-political-science/references.bib.gz")),
-            list(read_bibtex(self._data / "bib-physics/references.tar.gz")),
-        ]
+        return read_catalogues(self._data)
 
     @cached_property
     def _people(self) -> list[Person]:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from namerec_core.errors import UsageError
 from namerec_core.evaluation.metrics import Tally
-from namerec_core.training.recipe import Recipe, Stage
+from namerec_core.training.recipe import Schedule, Stage
 
 Batch = TypeVar("Batch")
 
@@ -45,7 +45,7 @@ class _Progress:
 
 
 class Trainer(Generic[Batch]):
-    def __init__(self, course: Course[Batch], recipe: Recipe, checkpoint: Path) -> None:
+    def __init__(self, course: Course[Batch], recipe: Schedule, checkpoint: Path) -> None:
         self._course, self._model, self._recipe = course, course.model, recipe
         self._checkpoint = checkpoint
         self._model.pretrained_vectors.requires_grad_(recipe.train_embeddings)

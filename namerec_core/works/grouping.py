@@ -1,76 +1,31 @@
 """Citations with one title -> the works that they cite."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import TypeVar
 
-from namerec_core.facts.citations.citation import Citation
+from namerec_core.storage.schemas import Row
+from namerec_core.works.listing import Credit, Listing
+from namerec_core.works.titles import is_stock
 
-T = TypeVar("T", str, int)
+T = TypeVar("T", bound=str | int)
 
 MAX_AUTHORS = 50
 """A work with more authors gives no edges, and its authors are no evidence for each other."""
 
-# A preprint and its publication are one work.
-_YEARS_APART = 2
+_YEARS_APART, _YEARS_FROM_PREPRINT = 2, 6
 _MAX_WORKS_COMPARED = 200
+# A title that this many teams have is a stock one, however long.
+_TEAMS_OF_A_STOCK_TITLE = 10
 
 
-class Credit(NamedTuple):
-    key: str
-    """The spelling key of the person."""
-    block: str
-    role: Literal["author", "editor"]
-    position: int | None
-    implied: bool
-
-
-class Listing(NamedTuple):
-    """A citation, with its people as spelling keys."""
-
-    doc_id: str
-    start_char: int
-    end_char: int
-    title: str
-    year: int | None
-    doi: str | None
-    is_truncated: bool
-    credits: Sequence[Credit]
-
-    @classmethod
-    def of(cls, doc_id: str, citation: Citation, credits: Sequence[Credit]) -> Self:
-        place, title = (doc_id, citation.start_char, citation.end_char), " ".join(citation.title.split())
-        return cls(*place, title, citation.year, citation.doi, citation.authors_truncated, credits)
-
-    @property
-    def place(self) -> tuple[str, int, int]:
-        return self.doc_id, self.start_char, self.end_char
-
-    @property
-    def n_authors(self) -> int:
-        return sum(credit.role == "author" for credit in self.credits)
-
-    @property
-    def blocks(self) -> set[str]:
-        return {credit.block for credit in self.credits if credit.role == "author" or not self.n_authors}
-
-
-@dataclass
+@dataclass(eq=False)
 class Work:
     listings: list[Listing]
     """The most complete one first."""
-    blocks: set[str]
-    year: int | None
-    doi: str | None
-
-    @property
-    def title(self) -> str:
-        return _most_common(listing.title for listing in self.listings) or ""
-
-    @property
-    def usual_year(self) -> int | None:
-        return _most_common(listing.year for listing in self.listings)
+    known: Listing
+    """That one, with what the others add."""
 
     @property
     def credits(self) -> list[Credit]:
@@ -87,32 +42,86 @@ class Work:
             ]
         return credits
 
-    def is_cited_by(self, listing: Listing) -> bool:
-        if self.doi and self.doi == listing.doi:
-            return True
-        is_close = not (self.year and listing.year) or abs(self.year - listing.year) <= _YEARS_APART
-        has_other_doi = bool(self.doi and listing.doi) and self.year != listing.year
-        return is_close and not has_other_doi and not self.blocks.isdisjoint(listing.blocks)
+    def row(self) -> Row:
+        """The columns of `works` but its id. Where there is a published version, they describe that."""
+        published = [listing for listing in self.listings if listing.kind != "preprint"]
+
+        def usual(column: str) -> object:
+            values = (_most_common(getattr(one, column) for one in some) for some in (published, self.listings))
+            return next(filter(None, values), None)
+
+        row: Row = {column: usual(column) for column in ("title", "year", "venue", "kind", "doi", "arxiv_id")}
+        places = sorted(listing.place for listing in self.listings)
+        return row | {
+            "venue": row["venue"] or ("arXiv" if row["arxiv_id"] and not published else None),
+            "doi": self.known.published_doi or row["doi"],
+            "n_authors": sum(credit.role == "author" for credit in self.credits),
+            "authors_truncated": self.listings[0].is_truncated,
+            "citations": [{"doc_id": doc_id, "start_char": start, "end_char": end} for doc_id, start, end in places],
+            "confidence": max(listing.confidence for listing in self.listings),
+        }
+
+    def add(self, listing: Listing) -> None:
+        self.listings.append(listing)
+        is_better = self.known.kind == "preprint" != listing.kind
+        first, second = (listing, self.known) if is_better else (self.known, listing)
+        self.known = self.known._replace(
+            kind=first.kind,
+            year=first.year or second.year,
+            doi=first.published_doi or second.published_doi or first.doi or second.doi,
+            arxiv_id=first.arxiv_id or second.arxiv_id,
+        )
 
 
 def group_works(listings: Iterable[Listing]) -> list[Work]:
-    """The same title is the same work only with an author in common, at about the same time."""
-
     def completeness(listing: Listing) -> tuple[object, ...]:
         has_no_order = any(credit.position is None for credit in listing.credits)
-        return listing.is_truncated, -listing.n_authors, has_no_order, listing.place
+        return listing.is_truncated, -len(listing.authors), has_no_order, listing.place
 
+    listings = sorted(listings, key=completeness)
+    teams = {(listing.lead_person, *sorted(listing.blocks)) for listing in listings}
+    is_crowded = len(teams) >= _TEAMS_OF_A_STOCK_TITLE
     works: list[Work] = []
-    by_author: dict[str, list[Work]] = {}
-    for listing in sorted(listings, key=completeness):
-        near = (work for block in (listing.doi or "", *sorted(listing.blocks)) for work in by_author.get(block, ()))
-        if (work := next((work for work in near if work.is_cited_by(listing)), None)) is None:
-            works.append(work := Work([], listing.blocks, listing.year, listing.doi))
-            for block in filter(None, (listing.doi, *listing.blocks)):
-                by_author[block] = [*by_author.get(block, ())[-_MAX_WORKS_COMPARED:], work]
-        work.listings.append(listing)
-        work.year, work.doi = work.year or listing.year, work.doi or listing.doi
+    by_trait: dict[str, list[Work]] = {}
+    for listing in listings:
+        traits = [
+            *filter(None, (listing.doi, listing.arxiv_id, listing.lead_person)),
+            *(sorted(listing.blocks) or [""]),
+        ]
+        stock = is_crowded or is_stock(listing.title)
+        near = dict.fromkeys(work for trait in traits for work in by_trait.get(trait, ()))
+        if work := next((work for work in near if _are_one(work.known, listing, has_stock_title=stock)), None):
+            work.add(listing)
+        else:
+            works.append(work := Work([listing], listing))
+        for trait in traits:
+            if (earlier := by_trait.get(trait, []))[-1:] != [work]:
+                by_trait[trait] = [*earlier[-_MAX_WORKS_COMPARED:], work]
     return works
+
+
+def _are_one(a: Listing, b: Listing, *, has_stock_title: bool) -> bool:
+    if (a.doi and a.doi == b.doi) or (a.arxiv_id and a.arxiv_id == b.arxiv_id):
+        return True
+    if (a.kind == "talk") != (b.kind == "talk") or (a.published_doi and b.published_doi):
+        return False
+    years_apart = abs(a.year - b.year) if a.year and b.year else 0
+    if "preprint" in (a.kind, b.kind) or a.kind == "talk":
+        most_apart = _YEARS_FROM_PREPRINT
+    else:  # one page lists a work once, and a conference paper's journal version is a work of its own
+        are_versions = a.doc_id == b.doc_id or {a.kind, b.kind} == {"article", "conference"}
+        most_apart = 0 if has_stock_title or are_versions else _YEARS_APART
+    return years_apart <= most_apart and _have_one_team(a, b, is_strict=has_stock_title)
+
+
+def _have_one_team(a: Listing, b: Listing, *, is_strict: bool) -> bool:
+    """Strictly, one name in common is too little: there are many Y. Wangs."""
+    ours, theirs = a.blocks, b.blocks
+    n_shared = len(ours & theirs)
+    if not is_strict:
+        return bool(n_shared) or not (ours or theirs)
+    is_one_person = a.lead_person is not None and a.lead_person == b.lead_person
+    return (n_shared > 1 or is_one_person) and 3 * n_shared > 2 * min(len(ours), len(theirs))
 
 
 def _most_common(values: Iterable[T | None]) -> T | None:

@@ -39,7 +39,7 @@ def test_swapping_keeps_each_form_and_gives_one_surname_one_stand_in():
 
 def test_made_up_pages_have_true_offsets_and_no_unfilled_slot():
     rng, people = Random(0), PeoplePages(lambda _: JANE, [Person(("Inés",), ("Gómez",))], ["Contact"])
-    work = Publication([JANE, JANE], "Tea", "Nature", "1999")
+    work = Publication([JANE, JANE], "Tea", "Nature", "1999", "article")
     makers = (people.directory, people.roster, people.biography, lambda rng: publication_list(lambda _: work, rng))
     pages = [make(rng) for make in makers for _ in range(200)]
     assert sum(len(page.names) for page in pages) > 2000

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, get_args
 
 from namerec_core.facts.page import Mention
 from namerec_core.storage.schemas import Row
 
 WorkKind = Literal["article", "conference", "preprint", "book", "chapter", "thesis", "talk", "other"]
+WORK_KINDS: tuple[WorkKind, ...] = get_args(WorkKind)
 
 
 @dataclass(slots=True)
 class Citation:
-    title: str
-    """As it is written there."""
+    title: str | None
+    """As it is written there. Some styles give none."""
     start_char: int
     end_char: int
     authors: Sequence[Mention] = ()

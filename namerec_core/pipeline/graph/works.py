@@ -6,24 +6,30 @@ from collections.abc import Iterator, Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.pipeline.frames import map_groups
+from namerec_core.pipeline.frames import map_groups, map_rows
+from namerec_core.pipeline.graph.work_ids import with_lasting_ids
 from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
-from namerec_core.works.grouping import MAX_AUTHORS, Credit, Listing, group_works
+from namerec_core.works.grouping import MAX_AUTHORS, group_works
+from namerec_core.works.listing import Credit, Listing
 from namerec_core.works.titles import title_key
+from namerec_core.works.variants import Variant, clues_of, same_titles
 
 _CREDITS = "array<struct<key:string,block:string,role:string,position:int,implied:boolean>>"
 LISTING = (
-    "title_key string, doc_id string, start_char int, end_char int, title string, year int, doi string,"
-    f" is_truncated boolean, credits {_CREDITS}"
+    "title_key string, doc_id string, start_char int, end_char int, title string, year int, venue string, kind string,"
+    " doi string, arxiv_id string, is_truncated boolean, confidence double, lead_key string, lead_block string,"
+    f" clues array<string>, credits {_CREDITS}"
 )
 
 
 def listing_row(listing: Listing) -> Row:
-    return listing._asdict() | {"title_key": title_key(listing.title)}
+    lead = listing.lead
+    filed = {"title_key": title_key(listing.title), "clues": clues_of(listing)}
+    return listing._asdict() | filed | {"lead_key": lead and lead.key, "lead_block": lead.block if lead else ""}
 
 
 def _listing_from(row: Row) -> Listing:
@@ -31,53 +37,52 @@ def _listing_from(row: Row) -> Listing:
 
 
 def tables_of(store: Store, listings: DataFrame, person_keys: DataFrame, scratch: Scratch) -> dict[str, DataFrame]:
-    works = scratch.keep("works", works_of(with_one_title_a_doi(listings)))
+    leads = person_keys.select(F.col("key").alias("lead_key"), F.col("person_id").alias("lead_person"))
+    works = scratch.keep("works", works_of(with_usual_title_keys(listings).join(leads, "lead_key", "left")))
+    works = with_lasting_ids(store, works, scratch)
     authorships = scratch.keep("authorships", authorships_of(works, person_keys))
     return {"works": works, "authorships": authorships, "collaborations": collaborations_of(authorships)}
 
 
-def with_one_title_a_doi(listings: DataFrame) -> DataFrame:
-    """A DOI joins the ways to write a title, unless one page has it on two titles, as a book's DOI on its chapters."""
-    by_page = listings.where(F.col("doi").isNotNull()).groupBy("doi", "doc_id")
-    ranges = by_page.agg(F.min("title_key").alias("low"), F.max("title_key").alias("high"))
-    usual = (
-        ranges.groupBy("doi")
-        .agg(
-            F.mode("low", deterministic=True).alias("usual"), F.bool_and(F.col("low") == F.col("high")).alias("is_one")
-        )
-        .where("is_one")
+def with_usual_title_keys(listings: DataFrame) -> DataFrame:
+    """The ways to write one title get one `title_key`."""
+
+    def moves(rows: Iterator[Row]) -> Iterator[Row]:
+        for row in rows:
+            for variant, usual in same_titles(row["clue"], [Variant(**one) for one in row["variants"]]):
+                yield {"title_key": title_key(variant.title), "lead_block": variant.lead_block, "usual": usual}
+
+    variants = (
+        listings.select(F.explode("clues").alias("clue"), "title_key", "lead_block", "title", "doc_id")
+        .groupBy("clue", "title_key", "lead_block")
+        .agg(F.min("title").alias("title"), F.collect_set("doc_id").alias("doc_ids"))
+        .groupBy("clue")
+        .agg(F.collect_list(F.struct(*Variant._fields)).alias("variants"), F.count_distinct("title_key").alias("n"))
+        .where(F.col("n") > 1)
     )
-    return listings.join(usual, "doi", "left").withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual")
+    usual = map_rows(variants, moves, "title_key string, lead_block string, usual string")
+    usual = usual.groupBy("title_key", "lead_block").agg(F.min("usual").alias("usual"))
+    moved = listings.join(usual, ["title_key", "lead_block"], "left")
+    return moved.withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual", "clues")
 
 
 def works_of(listings: DataFrame) -> DataFrame:
-    """The columns of `works`, and `credits`."""
+    """The columns of `works`, with the id that each would get if it were new; its `credits`, and its `titles`."""
 
     def works(key: str, rows: Sequence[Row]) -> Iterator[Row]:
         seen: Counter[str] = Counter()
         for work in group_works(map(_listing_from, rows)):
-            credits, author = work.credits, min(work.blocks)
-            seen[author] += 1
-            yield {
-                "work_id": digest(f"{key} {author} {seen[author]}"),
-                "title": work.title,
-                "year": work.usual_year,
-                "doi": work.doi,
-                "n_authors": sum(credit.role == "author" for credit in credits),
-                "authors_truncated": work.listings[0].is_truncated,
-                "citations": [
-                    {"doc_id": doc_id, "start_char": start, "end_char": end}
-                    for doc_id, start, end in sorted(listing.place for listing in work.listings)
-                ],
-                "credits": credits,
-            }
+            seen[author := min(work.known.blocks, default="")] += 1
+            titles = sorted({listing.title for listing in work.listings})
+            work_id = digest(f"{key} {author} {seen[author]}")
+            yield work.row() | {"work_id": work_id, "credits": work.credits, "titles": titles}
 
-    return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}")
+    return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}, titles array<string>")
 
 
 def authorships_of(works: DataFrame, person_keys: DataFrame) -> DataFrame:
-    credits = works.select("work_id", "year", "n_authors", F.inline("credits")).join(person_keys, "key")
-    return credits.groupBy("work_id", "year", "n_authors", "person_id", "role").agg(
+    credits = works.select("work_id", "year", "kind", "n_authors", F.inline("credits")).join(person_keys, "key")
+    return credits.groupBy("work_id", "year", "kind", "n_authors", "person_id", "role").agg(
         F.min("position").alias("position"), F.bool_and("implied").alias("implied")
     )
 
@@ -85,6 +90,7 @@ def authorships_of(works: DataFrame, person_keys: DataFrame) -> DataFrame:
 def collaborations_of(authorships: DataFrame) -> DataFrame:
     teams = (
         authorships.where((F.col("role") == "author") & F.col("n_authors").between(2, MAX_AUTHORS))
+        .where(F.col("kind") != "talk")
         .groupBy("work_id", "year", "n_authors")
         .agg(F.collect_list("person_id").alias("team"))
     )

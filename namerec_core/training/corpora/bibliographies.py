@@ -36,6 +36,18 @@ class Publication:
     title: str
     venue: str
     year: str
+    kind: str
+    """BibTeX's type of entry."""
+
+
+def read_catalogues(data: Path) -> list[list[Publication]]:
+    return [
+        list(read_anthology(data / "acl-anthology/xml.tar.gz")),
+        list(read_pubmed(data / "pubmed-citations/summaries-2024.tar.gz")),
+        list(read_bibtex(data / "bib-linguistics/glottolog.tar.gz")),
+        list(read_bibtex(data / "bib-political-science/references.bib.gz")),
+        list(read_bibtex(data / "bib-physics/references.tar.gz")),
+    ]
 
 
 def read_anthology(path: Path) -> Iterator[Publication]:
@@ -49,7 +61,7 @@ def read_anthology(path: Path) -> Iterator[Publication]:
             if year.isdigit() and int(year) <= _LAST_ANTHOLOGY_YEAR:
                 for paper in volume.iter("paper"):
                     authors = [(text(author, "first"), text(author, "last")) for author in paper.iter("author")]
-                    yield from _publication(authors, text(paper, "title"), venue, year)
+                    yield from _publication(authors, text(paper, "title"), venue, year, "inproceedings")
 
 
 def read_bibtex(path: Path) -> Iterator[Publication]:
@@ -65,7 +77,8 @@ def read_bibtex(path: Path) -> Iterator[Publication]:
             venue = fields.get("journal") or fields.get("booktitle") or fields.get("publisher", "")
             title = fields.get("title", "")
             if "\\" not in title + venue:
-                yield from _publication(authors, _plain(title), _plain(venue), fields.get("year", ""))
+                year, kind = fields.get("year", ""), entry.entry_type.lower()
+                yield from _publication(authors, _plain(title), _plain(venue), year, kind)
 
 
 def read_pubmed(path: Path) -> Iterator[Publication]:
@@ -74,14 +87,16 @@ def read_pubmed(path: Path) -> Iterator[Publication]:
             if match := _PUBMED_RECORD.match(" ".join(record.split())):
                 names = filter(None, map(_PUBMED_AUTHOR.fullmatch, match[1].split(", ")))
                 authors = [(" ".join(name[2]), name[1]) for name in names]
-                yield from _publication(authors, match[2], match[3], match[4])
+                yield from _publication(authors, match[2], match[3], match[4], "article")
 
 
-def _publication(names: Iterable[tuple[str, str]], title: str, venue: str, year: str) -> Iterator[Publication]:
+def _publication(
+    names: Iterable[tuple[str, str]], title: str, venue: str, year: str, kind: str
+) -> Iterator[Publication]:
     """The publication, unless it is unfit for labelling."""
     authors = list(filter(None, (_person(given.strip(), family.strip()) for given, family in names)))
     if authors and title and venue and year and not _ABOUT_A_PERSON.search(f"{title} {venue}"):
-        yield Publication(authors, title.rstrip("."), venue.rstrip("."), year[:4])
+        yield Publication(authors, title.rstrip("."), venue.rstrip("."), year[:4], kind)
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The network that finds references on a page."""

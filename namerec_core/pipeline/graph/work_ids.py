@@ -1,0 +1,60 @@
+"""Work ids that outlive reruns: an id stays with the work that its pages list under its title."""
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.store import Store
+
+
+def with_lasting_ids(store: Store, works: DataFrame, scratch: Scratch) -> DataFrame:
+    """Writes `work_redirects`. They go first: should the run die, the next drops those of ids that still live."""
+    if store.is_unwritten("works"):
+        return works
+    heirs = scratch.keep("heirs", _heirs(store.read("works"), works))
+    works = scratch.keep("lasting_works", _with_ids(works, heirs))
+    retired = heirs.join(works, "new_id").where(F.col("old_id") != F.col("work_id")).select("old_id", "work_id")
+    redirects = store.read("work_redirects").union(retired)
+    if not redirects.isEmpty():
+        store.overwrite("work_redirects", scratch.keep("work_redirects", _followed(redirects, works)))
+    return works
+
+
+def _heirs(old: DataFrame, new: DataFrame) -> DataFrame:
+    """Each `old_id`, the `new_id` that has most of its citations, and as `weight` their number."""
+
+    def places(works: DataFrame, title: Column, age: str) -> DataFrame:
+        about = (F.col(column).alias(f"{age}_{column}") for column in ("year", "doi"))
+        titled = works.select(F.col("work_id").alias(f"{age}_id"), *about, "citations", title.alias("title"))
+        letters = F.regexp_replace(F.lower("title"), r"[^\p{L}\p{N}]", "")
+        return titled.withColumns({"title": letters, "doc_id": F.explode(F.array_distinct("citations.doc_id"))})
+
+    pairs = places(old, F.col("title"), "old").join(places(new, F.explode("titles"), "new"), ["doc_id", "title"])
+    are_two = (F.col("old_doi") != F.col("new_doi")) & (F.col("old_year") != F.col("new_year"))
+    # Of a page's works with one title, the year and the DOI tell which is which.
+    same_year, same_doi = (F.col(f"old_{x}").eqNullSafe(F.col(f"new_{x}")).cast("int") for x in ("year", "doi"))
+    likeness = same_year + same_doi
+    overlaps = (
+        pairs.groupBy("old_id", "new_id")
+        .agg(F.count_distinct("doc_id").alias("weight"), F.max(likeness).alias("likeness"), F.max(are_two).alias("two"))
+        .where(~F.coalesce("two", F.lit(False)) | (F.col("old_id") == F.col("new_id")))
+    )
+    heir = F.max(F.struct("weight", "likeness", (F.col("old_id") == F.col("new_id")).alias("is_same"), "new_id"))
+    return overlaps.groupBy("old_id").agg(heir.alias("heir")).select("old_id", "heir.new_id", "heir.weight")
+
+
+def _with_ids(works: DataFrame, heirs: DataFrame) -> DataFrame:
+    """A work keeps the weightiest id that it has inherited. One without must not take an id that another inherited."""
+    kept = heirs.groupBy("new_id").agg(F.max(F.struct("weight", "old_id"))["old_id"].alias("kept"))
+    taken = heirs.select(F.col("old_id").alias("new_id"), F.col("new_id").alias("taker"))
+    both = works.withColumnRenamed("work_id", "new_id").join(kept, "new_id", "left").join(taken, "new_id", "left")
+    other_id = F.substring(F.sha2(F.concat("new_id", "taker", F.to_json("citations")), 256), 1, 20)
+    return both.withColumn("work_id", F.coalesce("kept", other_id, "new_id"))
+
+
+def _followed(redirects: DataFrame, living: DataFrame) -> DataFrame:
+    """Those that lead from a retired id to a living one, in one step or two, as single steps."""
+    steps = redirects.join(living.select(F.col("work_id").alias("old_id")), "old_id", "left_anti")
+    onward = steps.select(F.col("old_id").alias("work_id"), F.col("work_id").alias("next_id"))
+    ends = steps.join(onward, "work_id", "left").select("old_id", F.coalesce("next_id", "work_id").alias("work_id"))
+    return ends.join(living, "work_id", "left_semi").groupBy("old_id").agg(F.min("work_id").alias("work_id"))

@@ -1,0 +1,1 @@
+"""What the citation reader learns from, and how."""
