@@ -1,6 +1,7 @@
 from argparse import Namespace
 from collections import Counter
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 from tqdm import tqdm
@@ -19,10 +20,13 @@ from namerec_core.models.lattice.model import Lattice
 from namerec_core.names.entities import PERSON_TYPES
 from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, context
+from namerec_core.storage.config_files import read_toml
 from namerec_core.training.corpora.characters import has_character_columns, read_character_columns
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.recipe import find_recipe
 
+_TRAINERS = {"citations": "citations.course", "careers": "careers.course", "identity": "identity.trainer"}
+"""Of the models that are no name models."""
 _MISTAKES = {"only first": "missed", "only second": "not a name", "words": "wrong words", "parts": "wrong parts"}
 
 _Answers = tuple[str, list[list[Name]]]
@@ -33,12 +37,17 @@ def train(arguments: Namespace) -> None:
     recipe = find_recipe(arguments.recipe)
     out = arguments.out or Path("trained", recipe.stem)
 
+    architecture = str(read_toml(recipe).get("architecture"))
     try:
-        from namerec_core.training.bundling import train_bundle
+        trainer = import_module(f"namerec_core.training.{_TRAINERS.get(architecture, 'bundling')}")
     except ModuleNotFoundError as error:
         raise UsageError(f"training needs {error.name}; install namerec[train], or run `scripts/setup dev`") from error
 
-    _print_scores(train_bundle(recipe, arguments.data, out, settings_from(arguments).device))
+    if architecture in _TRAINERS:
+        trainer.train(recipe, arguments.data, out)
+        print(f"To use the bundle, copy {out} over namerec_core/weights/{architecture}; docs/training.md has the steps")
+        return
+    _print_scores(trainer.train_bundle(recipe, arguments.data, out, settings_from(arguments).device))
     print(f"\nThese scores are on the dev pages. Use the bundle with --model {out}")
 
 

@@ -8,7 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from namerec_core.facts.citations.citation import WORK_KINDS, Citation
-from namerec_core.facts.citations.entries import Answers, Entry
+from namerec_core.facts.citations.edges import mended
+from namerec_core.facts.citations.entries import Answers, Entry, Stretch
 from namerec_core.facts.citations.features import YEAR, word_of
 from namerec_core.facts.citations.tokens import Tokens
 from namerec_core.facts.identifiers import arxiv_id_in, doi_in, doi_of_link
@@ -67,7 +68,7 @@ class Assembler:
         kind = WORK_KINDS[self._answers.kinds[core].mean(0).argmax()]
         is_edited_book = kind == "book" and bool(people[Field.EDITOR])
         return Citation(
-            title and tokens.text(title.first, title.end),
+            self._text(title, entry),
             start,
             end,
             authors=sorted(authors, key=lambda author: author.start_char),
@@ -76,12 +77,17 @@ class Assembler:
             implies_owner=is_shared or not (authors or groups or is_edited_book),
             authors_truncated=self._leaves_out_some(authors),
             year=self._year(entry) or heading_year,
-            venue=entry.venue and " ".join(tokens.text(entry.venue.first, entry.venue.end).split()),
+            venue=" ".join((self._text(entry.venue, entry) or "").split()) or None,
             kind=kind,
             doi=doi_in(text) or next(filter(None, (doi_of_link(link.target) for link in links)), None),
             arxiv_id=next(filter(None, map(arxiv_id_in, (text, *(link.target for link in links)))), None),
             confidence=entry.probability,
         )
+
+    def _text(self, field: Stretch | None, entry: Entry) -> str | None:
+        if not field:
+            return None
+        return self._tokens.text(*mended(self._tokens, field.first, field.end, range(entry.first, entry.end)))
 
     def _people(self, entry: Entry) -> dict[Field, list[Mention]]:
         people: dict[Field, list[Mention]] = {role: [] for role in _ROLES}

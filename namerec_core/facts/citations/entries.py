@@ -82,7 +82,7 @@ def _extents(answers: Answers, starts_line: Mask) -> Iterator[tuple[int, int]]:
     titled = sigmoid(np.maximum.reduceat(answers.fields[:, Field.TITLE_START], firsts))
 
     def log(probability: NDArray[np.floating]) -> NDArray[np.floating]:
-        return np.log(probability.clip(min=_LEAST_PROBABILITY))
+        return np.asarray(np.log(probability.clip(min=_LEAST_PROBABILITY)))
 
     opening, going_on = (log(1 - is_outside) + log(share) for share in (opens, 1 - opens))
     has, lacks = log(titled), log(1 - titled)

@@ -105,7 +105,6 @@ def _markup(tokens: Tokens) -> _Columns:
         yield tokens.edges(link for link in document.links if pattern.search(link.target))[0] > 0
     yield tokens.edges(block for block in document.blocks if block.kind == "heading" and block.level < 3)[0] > 0
     yield from (count.clip(max=4) / 2 for count in tokens.edges(document.blocks)[1:])
-    yield np.full(len(tokens), document.title is None and not document.links)
 
 
 def _forms(markup: NDArray[Any], tokens: Tokens) -> Ints:

@@ -50,7 +50,7 @@ class Tokens:
     @cached_property
     def lines(self) -> Ints:
         """The number of each token's line."""
-        return np.subtract(self.starts_line.cumsum(), 1)
+        return np.asarray(self.starts_line.cumsum() - 1)
 
     @cached_property
     def names(self) -> Ints:

@@ -99,7 +99,7 @@ class CitationCourse:
         self.reader.slope, self.reader.intercept = line.tolist()
 
 
-def train(recipe: Path, data: Path, out: Path) -> dict[str, Tally]:
+def train(recipe: Path, data: Path, out: Path) -> None:
     plan, checkpoint = checked(CitationRecipe, read_toml(recipe), source=recipe), out / "checkpoint.pt"
     course = CitationCourse(plan, recipe.parent / plan.labels, data)
     out.mkdir(parents=True, exist_ok=True)
@@ -107,7 +107,6 @@ def train(recipe: Path, data: Path, out: Path) -> dict[str, Tally]:
     course.calibrate()
     course.reader.save(out)
     checkpoint.unlink()
-    return course.score()
 
 
 def _titles(one: MarkedPage) -> Iterable[str]:

@@ -20,7 +20,7 @@ class Frame:
         self._bullet = rng.choice(PHRASES["bullets"]) if numbers_entries else ""
         self._wrap_width = rng.randint(60, 100) if rng.random() < 0.06 else None
         self._is_plain = bool(self._wrap_width) or rng.random() < 0.25
-        self._is_text_file = not self._wrap_width and self._is_plain and rng.random() < 0.4
+        self._is_text_file = not self._wrap_width and self._is_plain and rng.random() < 0.6
 
     def heading(self, text: str) -> str:
         return str(self._heading.format(text.upper() if self._rng.random() < 0.1 else text))
@@ -53,7 +53,7 @@ class Frame:
                 tags |= {ord(opening): f"<{tag}>{opening}", ord(closing): f"{closing}</{tag.split()[0]}>"}
         title, footer = rng.choice(PHRASES["page_titles"]), rng.choice(PHRASES["footers"])
         page = parsed(title + "".join(parts).translate(tags) + footer.format(rng.randint(1998, 2030)))
-        return page.as_plain_text() if self._is_text_file else page
+        return page.as_plain_text(with_paragraphs=rng.random() < 0.6) if self._is_text_file else page
 
     def _laid_out(self, lines: Sequence[str]) -> str:
         if len(lines) == 1 or not self._line:

@@ -39,7 +39,7 @@ def _lists(section: Section, kinds: Sequence[str], frame: Frame, rng: Random) ->
         elif is_parted:
             year = str(section.year)
             yield frame.year_heading(marked("heading_year", year) if section.is_of_works else year)
-        drawn = rng.choices(kinds, k=rng.randint(1, 3 if is_parted else 6))
+        drawn = rng.choices(kinds, k=rng.choice([1, 2, 3] if is_parted else [1, 1, 2, 3, 4, 6, 8]))
         yield frame.listed([(section.entry(kind), kind if section.is_of_works else None) for kind in drawn])
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from namerec_core.document.document import Block, Emphasis, Link
+from namerec_core.document.document import Block, Document, Emphasis, Link
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_html, parse_text
 from namerec_core.facts.citations.citation import WORK_KINDS
@@ -42,8 +42,9 @@ class MarkedPage(NamedTuple):
     def labelled(self, *labels: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.label in labels]
 
-    def as_plain_text(self) -> Self:
-        return self._replace(page=self.page._replace(document=parse_text(self.page.text, Limits())))
+    def as_plain_text(self, *, with_paragraphs: bool) -> Self:
+        document = parse_text(self.page.text, Limits()) if with_paragraphs else Document(self.page.text)
+        return self._replace(page=self.page._replace(document=document))
 
     def edited(self, edits: Sequence[Edit]) -> Self:
         """`edits` are in order. What lay within one of them is gone, and all else moves along."""
@@ -60,10 +61,10 @@ class MarkedPage(NamedTuple):
             new = (np.minimum(offsets, np.append(starts, len(document.text))[n_before]) + moves[n_before]).tolist()
             return [x._replace(start_char=a, end_char=b) for x, (a, b) in zip(spans, new, strict=True) if a < b]
 
-        layout = {"blocks": moved(document.blocks), "links": moved(document.links)}
-        document = replace(document, text=text, emphases=moved(document.emphases), **layout)  # type: ignore[arg-type]
+        blocks, links, emphases = moved(document.blocks), moved(document.links), moved(document.emphases)
+        new = replace(document, text=text, blocks=blocks, links=links, emphases=emphases)
         mentions = [one for one in moved(self.page.mentions) if text[one.start_char : one.end_char] == one.text]
-        return type(self)(self.page._replace(document=document, mentions=mentions), moved(self.marks))
+        return type(self)(self.page._replace(document=new, mentions=mentions), moved(self.marks))
 
 
 def signs(label: str) -> tuple[str, str]:

@@ -87,7 +87,9 @@ class Material:
         one = _with_mistaken_names(one.edited(edits), rng)
         if rng.random() < _BARE_PAGE_RATE:
             bare = one.page._replace(document=replace(one.page.document, emphases=(), title=None))
-            return one.as_plain_text() if rng.random() < 0.3 else one._replace(page=bare)
+            return (
+                one.as_plain_text(with_paragraphs=rng.random() < 0.6) if rng.random() < 0.3 else one._replace(page=bare)
+            )
         return one
 
 
