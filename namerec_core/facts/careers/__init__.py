@@ -1,0 +1,1 @@
+"""What one page says of positions, degrees and advisers."""

@@ -1,0 +1,57 @@
+"""A page says the same in its heading, its biography and its CV. That is one fact."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from namerec_core.facts.careers.fact import STUDENTS, CareerFact
+from namerec_core.facts.careers.institutions import same_institution
+from namerec_core.facts.page import Mention
+
+_MOST_OF_A_KIND = 50
+
+
+def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
+    kept: dict[tuple[str, Mention | None, str | None, Mention | None], list[CareerFact]] = defaultdict(list)
+    # The fullest go first, to take in those that leave something out.
+    for fact in sorted(facts, key=lambda one: (not one.organisation, not one.year, -one.confidence)):
+        alike = kept[fact.kind, fact.person, fact.role, fact.adviser]
+        index = next((index for index, other in enumerate(alike) if _repeats(fact, other)), None)
+        if index is None and len(alike) < _MOST_OF_A_KIND:
+            alike.append(fact)
+        elif index is not None and _details(fact) == _details(alike[index]):
+            doubt = (1 - alike[index].confidence) * (1 - fact.confidence / 2)  # two readings are not independent
+            alike[index] = replace(alike[index], confidence=1 - doubt)
+
+    def is_implied(fact: CareerFact) -> bool:
+        """By the degree that a student's time ended in, or by a surer claim of the opposite."""
+        if fact.kind == "advising":
+            return any(o.confidence > fact.confidence for o in kept.get(("advising", fact.adviser, None, fact.person), ()))
+        degrees = kept.get(("degree", fact.person, STUDENTS.get(fact.role or ""), None), ())
+        return fact.current is False and any(_may_be_one(fact.organisation, one.organisation) for one in degrees)
+
+    found = (fact for alike in kept.values() for fact in alike if not is_implied(fact))
+    return sorted(found, key=lambda fact: fact.start_char or 0)
+
+
+def _repeats(fact: CareerFact, other: CareerFact) -> bool:
+    if not _may_be_one(fact.organisation, other.organisation):
+        return False
+    if fact.kind == "degree":
+        return fact.year == other.year or not (fact.year and other.year)
+    if fact.current != other.current:
+        return not fact.organisation and fact.role in STUDENTS
+    # One is promoted within a role, but holds one rank at a time.
+    return bool(fact.current) or fact.role not in ("professor", "lecturer", "researcher", "staff", "other") or _title(fact) == _title(other)
+
+
+def _may_be_one(a: str | None, b: str | None) -> bool:
+    return not a or not b or same_institution(a, b)
+
+
+def _title(fact: CareerFact) -> str:
+    return (fact.title or "").casefold().removesuffix("s")
+
+
+def _details(fact: CareerFact) -> tuple[bool, int | None, bool | None]:
+    return bool(fact.organisation), fact.year, fact.current

@@ -1,0 +1,99 @@
+"""Pages with their labelled facts. A label gives words, not offsets."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from namerec_core.crawl.formats import format_by_name
+from namerec_core.document.limits import Limits
+from namerec_core.document.parsing import parse_page
+from namerec_core.errors import UsageError
+from namerec_core.facts.careers.reading import Span
+from namerec_core.facts.finding import find_facts
+from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.inference.recognizer import Recognizer
+from namerec_core.storage.config_files import read_text
+from namerec_core.training.corpora.files import read_files
+
+
+class Label(NamedTuple):
+    kind: str
+    person: str
+    role: str | None = None
+    words: str | None = None
+    organisation: str | None = None
+    current: bool = False
+    year: int | None = None
+    adviser: str | None = None
+
+
+class LabelledPage(NamedTuple):
+    page: NamedPage
+    owner: Mention | None
+    citations: list[Span]
+    labels: list[Label]
+    other_organisations: tuple[str, ...] | None = None
+    """Those in no label, if all are known."""
+    true_owner: str | None = None
+    """If known, though the page may not say."""
+
+
+def read_labels(path: Path) -> dict[str, list[Label]]:
+    """A line `# PAGE`, and under it a line for each fact. docs/careers.md gives their fields."""
+    pages: dict[str, list[Label]] = {}
+    labels: list[Label] = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.startswith("#"):
+            labels = pages[line[1:].strip()] = []
+        elif line.strip():
+            try:
+                labels.append(_label(line))
+            except ValueError as error:
+                raise UsageError(f"{path}, line {number}: not a position, a degree or an advising") from error
+    return pages
+
+
+def _label(line: str) -> Label:
+    match [field.strip() if field.strip() != "-" else None for field in line.split("|")]:
+        case ["P", str(person), role, words, organisation, tense]:
+            return Label("position", person, role, words, organisation, current=tense == "now")
+        case ["D", str(person), role, words, organisation, year]:
+            return Label("degree", person, role, words, organisation, year=int(year) if year else None)
+        case ["A", str(student), adviser]:
+            return Label("advising", student, adviser=adviser)
+    raise ValueError(line)
+
+
+def pages_of_test_sites(pages_index: Path, sites_index: Path) -> set[str]:
+    """Whole sites that are scored must not be trained on, through any of their pages."""
+    pages, sites = (list(map(json.loads, path.read_bytes().splitlines())) for path in (pages_index, sites_index))
+    scored = {site["repo"] for site in sites if site["split"] == "test"}
+    return {page["id"] for page in pages if page["repo"] in scored}
+
+
+def read_pages(archive: Path, wanted: Iterable[str]) -> Iterator[tuple[str, NamedPage]]:
+    """With the names that the shipped models find, so that the networks learn from what they will be given."""
+    ids = set(wanted)
+    # Where a page has both, its HTML comes last and stays.
+    files = sorted(read_files(archive, ".html", ".txt"), reverse=True)
+    chosen = {Path(name).stem: (name, content) for name, content in files if Path(name).stem in ids}
+    documents = [parse_page(data, format_by_name(name) or "text/plain", Limits())[0] for name, data in chosen.values()]
+    recognizer, titles = Recognizer.load(), [document.title or "" for document in documents]
+    names = [found.names or [] for found in recognizer.attempt([document.text for document in documents], titles)]
+    for key, document, in_text, in_title in zip(chosen, documents, names, recognizer.title_names(titles, names), strict=True):
+        mentions = [Mention.of(name, str(name.start_char)) for name in in_text]
+        title_mentions = [Mention.of(name, f"title {name.start_char}")._replace(in_title=True) for name in in_title]
+        yield key, NamedPage("https://example.org/page", document, mentions, title_mentions)
+
+
+def labelled(page: NamedPage, labels: list[Label]) -> LabelledPage:
+    facts = find_facts(page.url, page)
+    return LabelledPage(page, facts.claim.owner, [(one.start_char, one.end_char) for one in facts.citations], labels)
+
+
+def alike(a: str | None, b: str | None) -> bool:
+    """Whether the words of one name are among the other's."""
+    left, right = (set(re.findall(r"\w+", (text or "").casefold())) - {"the"} for text in (a, b))
+    return (left <= right or right <= left) if left and right else left == right
