@@ -38,6 +38,10 @@ class Tables:
         for batch in self.dataset(table).to_batches(columns=list(columns) or None, batch_size=_ROWS_AT_ONCE):
             yield from batch.to_pylist()
 
+    def rows_if_any(self, table: str, *columns: str) -> Iterator[Row]:
+        """None, where the tables' format is older than that table."""
+        return self.rows(table, *columns) if table in self._versions else iter(())
+
     def _state(self) -> tuple[dict[str, int], bool]:
         pins = read_pins(self.folder)
         versions = {name: pins.versions.get(name) for name in table_names()}

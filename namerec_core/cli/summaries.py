@@ -28,7 +28,8 @@ def print_extract(n: Counts) -> None:
     print(
         f"extract: {plural(n.pages_seen, 'page')}: {n.pages_processed:,} read ({n.pages_fallback:,} by the fallback),"
         f" {n.pages_unchanged:,} unchanged, {n.pages_rejected:,} rejected;"
-        f" {plural(n.mentions_written, 'name')} and {plural(n.citations_written, 'citation')} found",
+        f" {plural(n.mentions_written, 'name')}, {plural(n.citations_written, 'citation')}"
+        f" and {plural(n.career_facts_written, 'career fact')} found",
         flush=True,
     )
 

@@ -1,7 +1,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import tee
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -26,6 +26,7 @@ class TaggedFile(NamedTuple):
     source: str
     document: Document
     names: list[Name]
+    title_names: Sequence[Name] = ()
 
     @property
     def page(self) -> LabelledText:
@@ -39,7 +40,7 @@ def tag(arguments: Namespace) -> int:
         n_tagged = _write_html(arguments)
     else:
         n_tagged = 0
-        for file in tagged_files(arguments):
+        for file in tagged_files(arguments, with_titles=arguments.all):
             if arguments.json:
                 _print_json(file, with_facts=arguments.all)
             else:
@@ -48,7 +49,7 @@ def tag(arguments: Namespace) -> int:
     return int(n_tagged < len(arguments.files))
 
 
-def tagged_files(arguments: Namespace) -> Iterator[TaggedFile]:
+def tagged_files(arguments: Namespace, *, with_titles: bool = False) -> Iterator[TaggedFile]:
     """A file that cannot be read is reported, and the others are still tagged."""
     settings = settings_from(arguments)
     bundles = find_bundles(settings.model)
@@ -70,7 +71,8 @@ def tagged_files(arguments: Namespace) -> Iterator[TaggedFile]:
         except NamerecError as error:
             print(f"namerec: {error}", file=sys.stderr)
         else:
-            yield TaggedFile(printable(source), document, names)
+            in_title = recognizer.title_names([document.title], [names])[0] if with_titles and document.title else []
+            yield TaggedFile(printable(source), document, names, in_title)
 
 
 def _documents(sources: list[str], limits: Limits) -> Iterator[tuple[str, Document]]:
@@ -111,12 +113,21 @@ def _print_json(file: TaggedFile, *, with_facts: bool) -> None:
 
 
 def _facts(file: TaggedFile) -> dict[str, list[Row]]:
+    """Career facts are those of the people whom the text names."""
+    from namerec_core.facts.careers.fact import fact_with_names
+    from namerec_core.facts.careers.finding import careers_on
     from namerec_core.facts.citations.citation import citation_row
-    from namerec_core.facts.citations.finding import find_citations  # its patterns take a while to compile
+    from namerec_core.facts.finding import find_facts  # its patterns take a while to compile
     from namerec_core.facts.page import Mention, NamedPage
 
-    page = NamedPage(file.source, file.document, [Mention.of(name, str(name.start_char)) for name in file.names])
-    return {"citations": [citation_row(citation, lambda mention: mention.text) for citation in find_citations(page)]}
+    in_text = [Mention.of(name, str(name.start_char)) for name in file.names]
+    in_title = [Mention.of(name, f"title {name.start_char}")._replace(in_title=True) for name in file.title_names]
+    page = NamedPage(file.source, file.document, in_text, in_title)
+    facts = find_facts(file.source, page)
+    return {
+        "citations": [citation_row(citation, lambda mention: mention.text) for citation in facts.citations],
+        "facts": [fact_with_names(fact) for fact in careers_on(page, facts) if fact.names_its_people],
+    }
 
 
 def _print_names(source: str, page: LabelledText) -> None:

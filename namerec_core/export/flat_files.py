@@ -34,12 +34,14 @@ _NEO4J_FILES = {
         "first_year": "first_year:int",
         "last_year": "last_year:int",
     },
+    "advising": {"adviser_id": ":START_ID(Person)", "student_id": ":END_ID(Person)", "confidence": "confidence:double"},
 }
 _NEO4J_KINDS = {
     "people": (":LABEL", "Person"),
     "works": (":LABEL", "Work"),
     "authorships": (":TYPE", "CONTRIBUTED_TO"),
     "collaborations": (":TYPE", "COLLABORATED_WITH"),
+    "advising": (":TYPE", "ADVISED"),
 }
 
 
@@ -62,7 +64,7 @@ def write_neo4j(tables: Tables, folder: Path) -> None:
         with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file)
             writer.writerow([*headings.values(), heading])
-            writer.writerows([*map(_cell, row.values()), kind] for row in tables.rows(table, *headings))
+            writer.writerows([*map(_cell, row.values()), kind] for row in tables.rows_if_any(table, *headings))
 
 
 def write_for_spreadsheet(

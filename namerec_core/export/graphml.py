@@ -1,6 +1,7 @@
-"""People and collaborations as GraphML, written as a stream."""
+"""People, collaborations and advising as GraphML, written as a stream."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
@@ -14,7 +15,12 @@ _ATTRIBUTES = {
         ),
         **dict.fromkeys(("n_mentions", "n_pages", "n_works"), "long"),
     },
-    "edge": {"n_works": "long", "weight": "double", "first_year": "int", "last_year": "int"},
+    "edge": {
+        "n_works": "long",
+        "weight": "double",
+        **dict.fromkeys(("first_year", "last_year"), "int"),
+        **dict.fromkeys(("kind", "student_id", "adviser_id"), "string"),
+    },
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -29,12 +35,22 @@ def write_graphml(tables: Tables, path: Path) -> None:
         for person in tables.rows("people"):
             data = _data("node", person | {"label": person["display_name"]})  # Gephi shows `label`
             file.write(f"<node id={quoteattr(person['person_id'])}>{data}</node>\n")
-        for edge in tables.rows("collaborations"):
+        for edge in _edges(tables):
             ends = f"source={quoteattr(edge['person_a'])} target={quoteattr(edge['person_b'])}"
             file.write(f"<edge {ends}>{_data('edge', edge)}</edge>\n")
         file.write("</graph>\n</graphml>\n")
 
 
+def _edges(tables: Tables) -> Iterator[dict[str, Any]]:
+    """One edge a pair: most tools cannot read a graph that mixes directed edges in, or lose parallel ones."""
+    advising = {tuple(sorted(row.values())): row for row in tables.rows_if_any("advising", "student_id", "adviser_id")}
+    for edge in tables.rows("collaborations"):
+        advised = advising.pop((edge["person_a"], edge["person_b"]), {})
+        yield edge | advised | {"kind": "advising" if advised else "collaboration"}
+    for (a, b), advised in advising.items():
+        yield advised | {"person_a": a, "person_b": b, "kind": "advising", "n_works": 0, "weight": 0.0}
+
+
 def _data(owner: str, row: dict[str, Any]) -> str:
-    values = ((name, _NOT_IN_XML.sub(" ", str(row[name]))) for name in _ATTRIBUTES[owner] if row[name] is not None)
+    values = ((name, _NOT_IN_XML.sub(" ", str(row[name]))) for name in _ATTRIBUTES[owner] if row.get(name) is not None)
     return "".join(f'<data key="{owner}_{name}">{escape(value)}</data>' for name, value in values)

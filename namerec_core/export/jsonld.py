@@ -1,14 +1,20 @@
 """People and works in schema.org's terms, each fact with the pages that support it."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from namerec_core.analysis.tables import Tables
+from namerec_core.facts.careers.fact import STUDENTS
+from namerec_core.storage.schemas import Row
 
 Node = dict[str, Any]
+
+_PUBLISHED = 0.8
+_PLURAL = re.compile(r"(?i)(?<=[^eu])s$|(?<=ate)s$")  # of a heading such as "Lecturers"
 
 # Spelled out, so that a reader needs no network.
 _CONTEXT = {
@@ -37,6 +43,7 @@ def _people(tables: Tables, urls: dict[str, str]) -> Iterator[Node]:
         named_on[row["person_id"]].add(row["key"].partition(" ")[0])
     for row in tables.rows("page_owners", "doc_id", "person_id"):
         owned[row["person_id"]].add(row["doc_id"])
+    positions, degrees = (_by_person(tables.rows_if_any(table)) for table in ("positions", "degrees"))
     for person in tables.rows("people"):
         yield {
             "@id": _person(person["person_id"]),
@@ -48,10 +55,34 @@ def _people(tables: Tables, urls: dict[str, str]) -> Iterator[Node]:
             "alternateName": person["variants"],
             "url": person["homepage_url"],
             "sameAs": person["orcid"] and f"https://orcid.org/{person['orcid']}",
-            "affiliation": [{"@type": "Organization", "name": name} for name in person["affiliations"]],
+            **_career(person["affiliations"], positions[person["person_id"]], degrees[person["person_id"]]),
             "mainEntityOfPage": _pages(owned[person["person_id"]], urls),
             "subjectOf": _pages(named_on[person["person_id"]], urls),
         }
+
+
+def _by_person(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row["person_id"]].append(row)
+    return found
+
+
+def _career(affiliations: list[str], positions: list[Row], degrees: list[Row]) -> Node:
+    """The properties speak of the present, and are taken for true: what is past or in doubt stays out."""
+    present = [one for one in positions if one["current"]]
+    left = {one["organisation"] for one in positions} - {one["organisation"] for one in present}
+    jobs = [one for one in present if one["confidence"] >= _PUBLISHED and one["role"] not in STUDENTS]
+    return {
+        "affiliation": _organisations(name for name in affiliations if name not in left),
+        "jobTitle": list(dict.fromkeys(_PLURAL.sub("", job["title"]) for job in jobs)),
+        "worksFor": _organisations(job["organisation"] for job in jobs),
+        "alumniOf": _organisations(one["organisation"] for one in degrees if one["confidence"] >= _PUBLISHED),
+    }
+
+
+def _organisations(names: Iterable[str | None]) -> list[Node]:
+    return [{"@type": "Organization", "name": name} for name in dict.fromkeys(names) if name]
 
 
 def _works(tables: Tables, urls: dict[str, str]) -> Iterator[Node]:

@@ -25,6 +25,7 @@ class Counts:
     mentions_written: int = 0
     # The rest is for the summary alone.
     citations_written: int = 0
+    career_facts_written: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     losses: list[str] = field(default_factory=list)
     """Inputs that gave nothing, though they may hold any number of pages."""

@@ -24,7 +24,7 @@ from namerec_core.storage.table_format import WORK_FOLDER, claim_folder, has_fin
 T = TypeVar("T")
 
 CRAWL_TABLES = ("pages", "fetches", "inputs", "file_urls", "rejects", "skipped", "removals")
-FINDING_TABLES = ("page_claims", "extractions", "citations", "title_mentions", "mentions")
+FINDING_TABLES = ("page_claims", "extractions", "citations", "career_facts", "title_mentions", "mentions")
 """A row in one of the first two vouches for the page's rows in the others."""
 RESULT_TABLES = tuple(table for table in table_names() if table != "runs")
 

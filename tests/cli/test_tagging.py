@@ -41,6 +41,18 @@ def test_an_unreadable_file_is_reported_and_the_others_are_tagged(tmp_path, caps
     assert f"{good}: 1 name" in output.out
 
 
+def test_all_adds_the_career_facts_of_the_people_whom_the_text_names(tmp_path, capsys):
+    biography = "<p>I am a Lecturer at the University of Leeds. I did my PhD under the supervision of Peter Novak."
+    named = write(tmp_path / "a.html", f"<title>Maria Okafor</title><h1>Maria Okafor</h1>{biography}")
+    assert main(["tag", "--json", "--all", str(named), str(write(tmp_path / "b.html", biography))]) == 0
+    first, second = (line["facts"] for line in printed_json(capsys))
+    assert {(x["kind"], x["person"], x["role"], x["organisation"], x["adviser"]) for x in first} >= {
+        ("position", "Maria Okafor", "lecturer", "University of Leeds", None),
+        ("advising", "Maria Okafor", None, None, "Peter Novak"),
+    }
+    assert second == []
+
+
 def test_all_adds_the_citations_with_their_authors_as_text(tmp_path, capsys):
     entry = "Maria Okafor and Peter Novak. Heat flow in thin films. Nature 12(3), 1-9, 2020."
     file = write(tmp_path / "a.html", f"<h1>Papers</h1><p>{entry} <a href=https://doi.org/10.1000/Heat>link</a>")

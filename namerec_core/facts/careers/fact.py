@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from namerec_core.facts.careers.institutions import institution_key
 from namerec_core.facts.page import Mention
 from namerec_core.storage.schemas import Row
 
@@ -12,6 +13,7 @@ STUDENTS = {"phd_student": "phd", "masters_student": "masters", "undergraduate":
 """With the degree that each works for."""
 ROLES = ("professor", "lecturer", "researcher", "postdoc", *STUDENTS, "staff", "other")
 DEGREES = tuple(STUDENTS.values())
+LABELS = (*ROLES, *DEGREES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +42,8 @@ _PLAIN_COLUMNS = ("kind", "role", "title", "organisation", "current", "year", "s
 
 def fact_row(fact: CareerFact) -> Row:
     people = {"mention_id": fact.person, "adviser_mention_id": fact.adviser}
-    return _plain(fact) | {column: mention and mention.mention_id for column, mention in people.items()}
+    row = {column: mention and mention.mention_id for column, mention in people.items()}
+    return _plain(fact) | row | {"organisation_key": fact.organisation and institution_key(fact.organisation)}
 
 
 def fact_with_names(fact: CareerFact) -> Row:

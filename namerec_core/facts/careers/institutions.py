@@ -24,7 +24,10 @@ _SHORT_FORMS = {
     **dict.fromkeys(("inc", "ltd", "llc", "gmbh", "corp", "corporation", "pvt"), ""),
 }
 _UNIVERSITY = re.compile(r"uni(?:v(?:ersi\w+)?)?|uniwersytet")
-_KINDS = frozenset("university institute college academy polytechnic politecnico laboratory hospital museum".split())
+_KINDS = frozenset(
+    "university institute instituto institut college academy polytechnic politecnico laboratory hospital museum"
+    " foundation fondazione".split()
+)
 _UNIT = re.compile(
     r"(?:the )?(?:department|dept|departamento|dipartimento|departement|faculty|division|chair|section"
     r"|(?:graduate )?school of|college of (?:engineering|arts|sciences?|medicine|computing|education|liberal))\b"
@@ -48,17 +51,28 @@ def same_institution(a: str, b: str) -> bool:
     short, long = sorted((_words(a), _words(b)), key=len)
     if len(short) == 1 and short[0] in (_initials(a), _initials(b)):
         return True
+    if len(short) == 2 and short == (long[0], "".join(word[0] for word in long[1:])):
+        return True
     if not set(short) - _KINDS:
         return False
-    return long[: len(short)] == short or set(long) - set(short) == {"university"} and set(short) < set(long)
+    return long[: len(short)] == short or set(long) ^ set(short) == {"university"}
 
 
 def is_department(name: str) -> bool:
     return bool(_UNIT.match(fold(name))) and "university" not in _words(name)
 
 
+def is_specific(name: str) -> bool:
+    """Unlike "the University"."""
+    return len(name) > 1 and not _KINDS.issuperset(_words(name))
+
+
 def says_its_kind(name: str) -> bool:
     return not _KINDS.isdisjoint(_words(name))
+
+
+def is_university(name: str) -> bool:
+    return "university" in institution_key(name).lower()
 
 
 def is_known(name: str) -> bool:
@@ -90,5 +104,6 @@ def _words(name: str) -> tuple[str, ...]:
     return tuple(" ".join(spelled_out).split())
 
 
+@lru_cache(maxsize=50_000)
 def _initials(name: str) -> str:
     return "".join(word[0] for word in re.findall(r"\w+", fold(name)) if word not in _LINKS)

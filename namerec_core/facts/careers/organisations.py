@@ -8,16 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namerec_core.facts.careers.institutions import is_department, known_institutions
+from namerec_core.facts.careers.institutions import is_department, is_specific, known_institutions
 from namerec_core.names.name import fold
 
 Floats = NDArray[np.float32]
 
-TOKEN = re.compile(r"\w+|\n+|\t|\S")
+# Boxes side by side leave their words glued together: "ProfessorAston University".
+TOKEN = re.compile(r"[A-Z]?[a-z]{5,30}(?=[A-Z])|\w+|\n+|\t|\S")
 OUTSIDE, BEGIN, INSIDE = range(3)
-DILATIONS = (1, 1, 2, 3)
-_LIKELY = 0.4
-_LOOSE_ENDS = frozenset("of the at and in for de from".split())
+DILATIONS = (1, 2, 4, 1)
+_LIKELY, _POSSIBLE, _CLEAR_START = 0.35, 0.2, 3
+_REST_OF_WORD = re.compile(r"-[a-z]{1,3}\b")
+_LOOSE_ENDS = frozenset("of the at and in for de from et do di del".split())
 
 
 class Organisation(NamedTuple):
@@ -29,8 +31,16 @@ class Organisation(NamedTuple):
 
 def traits_of(word: str) -> tuple[str, ...]:
     folded = fold(word)
-    shape = re.sub(r"(.)\1+", r"\1\1", re.sub(r"\d", "0", "".join("X" if c.isupper() else "x" if c.islower() else c for c in word)))
-    return f"word {folded}", f"start {folded[:5]}", f"end {folded[-3:]}", f"shape {shape[:6]}", f"known {word in _short_names()}"
+    shape = re.sub(
+        r"(.)\1+", r"\1\1", re.sub(r"\d", "0", "".join("X" if c.isupper() else "x" if c.islower() else c for c in word))
+    )
+    return (
+        f"word {folded}",
+        f"start {folded[:5]}",
+        f"end {folded[-3:]}",
+        f"shape {shape[:6]}",
+        f"known {word in _short_names()}",
+    )
 
 
 @cache
@@ -41,7 +51,7 @@ def _short_names() -> frozenset[str]:
 class OrganisationTagger:
     def __init__(self, weights: Mapping[str, Floats], traits: Sequence[str], words: Sequence[str]) -> None:
         """`words` have pretrained vectors. Row 0 of each table is for what is unknown."""
-        self._weights = weights
+        self._weights = {name: tensor.astype(np.float32) for name, tensor in weights.items()}
         self._traits = {trait: row for row, trait in enumerate(traits, 1)}
         self._words = {word: row for row, word in enumerate(words, 1)}
         self.rows_of = lru_cache(maxsize=50_000)(self._rows_of)
@@ -54,17 +64,10 @@ class OrganisationTagger:
         probabilities = self._probabilities(rows)
         found = []
         for run in _runs(probabilities, tokens):
-            words = [token for index in run if (token := tokens[index])]
-            while words and (not words[-1][0].isalnum() or words[-1][0] in _LOOSE_ENDS):
-                words.pop()
-            while words and (not words[0][0].isalnum() or words[0][0] in _LOOSE_ENDS):
-                words.pop(0)
-            if words:
-                start, end = words[0].start(), words[-1].end()
-                end += text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")"
-                name = " ".join(text[start:end].split())
-                if len(name) > 1 and not is_department(name):
-                    found.append(Organisation(start, end, name, float(1 - probabilities[run, OUTSIDE].mean())))
+            if span := _trimmed(text, [token for index in run if (token := tokens[index])]):
+                name = " ".join(text[span[0] : span[1]].split())
+                if is_specific(name) and not is_department(name):
+                    found.append(Organisation(*span, name, float(1 - probabilities[run, OUTSIDE].mean())))
         return found
 
     def _rows_of(self, word: str) -> tuple[int, ...]:
@@ -84,15 +87,33 @@ class OrganisationTagger:
 
 
 def _runs(probabilities: Floats, tokens: Sequence[re.Match[str] | None]) -> Iterator[list[int]]:
+    """A name that has begun goes on over words that would not start one."""
     run: list[int] = []
-    for index in np.flatnonzero(probabilities[:, OUTSIDE] < 1 - _LIKELY).tolist():
-        token = tokens[index]
-        if token and not token[0].isspace():
-            if run and (index > run[-1] + 1 or probabilities[index, BEGIN] > probabilities[index, INSIDE]):
-                yield run
-                run = []
+    for index in np.flatnonzero(probabilities[:, OUTSIDE] < 1 - _POSSIBLE).tolist():
+        token, (outside, begin, inside) = tokens[index], probabilities[index].tolist()
+        if not token or token[0].isspace():
+            continue
+        is_likely, is_next = outside < 1 - _LIKELY, bool(run) and index == run[-1] + 1
+        if is_next and begin < _CLEAR_START * inside and (is_likely or token[0].istitle() or token[0] in _LOOSE_ENDS):
             run.append(index)
+        elif is_likely:
+            yield run
+            run = [index]
     yield run
+
+
+def _trimmed(text: str, words: list[re.Match[str]]) -> tuple[int, int] | None:
+    """A name does not start or end with a mark or a small word, nor end with an open bracket or half a word."""
+    firm = [word for word in words if word[0].isalnum() and word[0] not in _LOOSE_ENDS]
+    if not firm:
+        return None
+    start, end = firm[0].start(), firm[-1].end()
+    if text.count("(", start, end) > text.count(")", start, end):
+        return start, end + 1 if text[end : end + 1] == ")" else len(
+            text[start:end].rpartition("(")[0].rstrip()
+        ) + start
+    rest = _REST_OF_WORD.match(text, end)
+    return start, rest.end() if rest else end
 
 
 def softmax(scores: Floats) -> Floats:

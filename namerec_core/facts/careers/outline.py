@@ -16,6 +16,9 @@ _SECTION = re.compile(
     r"|publications|service|activities|contact|qualifications?|supervision|advising|talks|projects|grants|interests"
     r"|biography|researchers|fellows|professors|assistants|(?:under)?graduates|theses|former|past|current|degrees)\b[^\n]{0,22}"
 )
+_ERA = re.compile(
+    r"(?i)\b(?:(?P<past>alumn|former|past\b|previous|graduated|completed)|(?P<present>current|present|ongoing))"
+)
 
 
 class Heading(NamedTuple):
@@ -23,6 +26,8 @@ class Heading(NamedTuple):
     end: int
     rank: int
     above: "Heading | None"
+    era: "tuple[str, int] | None"
+    """The tense of the last heading that had one, and its rank. In plain text, "Alumni" holds for the next ones too."""
 
 
 class Outline:
@@ -43,7 +48,10 @@ class Outline:
                 above = self.headings[-1] if self.headings else None
                 while above and above.rank >= rank:
                     above = above.above
-                self.headings.append(Heading(start, end, rank, above))
+                era = self.headings[-1].era if self.headings else None
+                if tense := _ERA.search(document.text, start, end):
+                    era = tense.lastgroup or "", rank
+                self.headings.append(Heading(start, end, rank, above, era if era and era[1] <= rank else None))
         self._heading_starts = [heading.start for heading in self.headings]
 
     def line_at(self, offset: int) -> int:

@@ -45,7 +45,11 @@ def people_of(mentions: Sequence[Mention], claimed: Mention | None) -> tuple[lis
     for place, (name, mention) in enumerate(zip(names, mentions, strict=True)):
         word = (name.family or name.given or ("",))[0]
         nicknamed = [pair for pair in by_word[f"{word[:_NICKNAME]}-"] if pair[0].given[0].startswith(word)]
-        is_alias = place and mention.start_char - mentions[place - 1].end_char <= 2 and name.is_chinese != names[place - 1].is_chinese
+        is_alias = (
+            place
+            and mention.start_char - mentions[place - 1].end_char <= 2
+            and name.is_chinese != names[place - 1].is_chinese
+        )
         if is_alias:  # the same name in another script
             person = whole[name] = people[-1]
         elif name not in whole and (namesakes := by_word[word] or nicknamed):
@@ -60,4 +64,5 @@ def people_of(mentions: Sequence[Mention], claimed: Mention | None) -> tuple[lis
 def _is_one(a: PersonName, b: PersonName) -> bool:
     """Within a page, a name that leaves out some words of another is the same person's."""
     short, long = sorted(({*a.given, *a.family}, {*b.given, *b.family}), key=len)
-    return compatible(a, b) or (short < long and sum(len(word) > 1 for word in short) > 1)
+    is_cut = short < long and sum(len(word) > 1 for word in short) > 1
+    return compatible(a, b) or is_cut

@@ -8,25 +8,25 @@ from namerec_core.facts.careers.fact import STUDENTS, CareerFact
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.page import Mention
 
-_MOST_OF_A_KIND = 50
+_MOST_OF_A_KIND, _DOUBTFUL = 50, 0.3
 
 
 def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
     kept: dict[tuple[str, Mention | None, str | None, Mention | None], list[CareerFact]] = defaultdict(list)
-    # The fullest go first, to take in those that leave something out.
-    for fact in sorted(facts, key=lambda one: (not one.organisation, not one.year, -one.confidence)):
+    for fact in sorted(facts, key=_fullest_first):
         alike = kept[fact.kind, fact.person, fact.role, fact.adviser]
         index = next((index for index, other in enumerate(alike) if _repeats(fact, other)), None)
         if index is None and len(alike) < _MOST_OF_A_KIND:
             alike.append(fact)
         elif index is not None and _details(fact) == _details(alike[index]):
-            doubt = (1 - alike[index].confidence) * (1 - fact.confidence / 2)  # two readings are not independent
-            alike[index] = replace(alike[index], confidence=1 - doubt)
+            alike[index] = _confirmed(alike[index], fact)
 
     def is_implied(fact: CareerFact) -> bool:
         """By the degree that a student's time ended in, or by a surer claim of the opposite."""
         if fact.kind == "advising":
-            return any(o.confidence > fact.confidence for o in kept.get(("advising", fact.adviser, None, fact.person), ()))
+            return any(
+                o.confidence > fact.confidence for o in kept.get(("advising", fact.adviser, None, fact.person), ())
+            )
         degrees = kept.get(("degree", fact.person, STUDENTS.get(fact.role or ""), None), ())
         return fact.current is False and any(_may_be_one(fact.organisation, one.organisation) for one in degrees)
 
@@ -34,19 +34,38 @@ def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
     return sorted(found, key=lambda fact: fact.start_char or 0)
 
 
+def _fullest_first(fact: CareerFact) -> tuple[bool, bool, bool, float]:
+    """They take in those that leave something out, unless they are in much doubt."""
+    return fact.confidence < _DOUBTFUL, not fact.organisation, not fact.year, -fact.confidence
+
+
+def _confirmed(fact: CareerFact, again: CareerFact) -> CareerFact:
+    doubt = (1 - fact.confidence) * (1 - again.confidence / 2)  # two readings are not independent
+    is_spelled_out = (fact.organisation or "").isupper() and not (again.organisation or "").isupper()
+    return replace(again if is_spelled_out else fact, confidence=1 - doubt)
+
+
 def _repeats(fact: CareerFact, other: CareerFact) -> bool:
     if not _may_be_one(fact.organisation, other.organisation):
         return False
     if fact.kind == "degree":
-        return fact.year == other.year or not (fact.year and other.year)
+        return fact.role == "phd" or fact.year == other.year or not (fact.year and other.year)
     if fact.current != other.current:
         return not fact.organisation and fact.role in STUDENTS
     # One is promoted within a role, but holds one rank at a time.
-    return bool(fact.current) or fact.role not in ("professor", "lecturer", "researcher", "staff", "other") or _title(fact) == _title(other)
+    return (
+        bool(fact.current)
+        or fact.role not in ("professor", "lecturer", "researcher", "staff", "other")
+        or _title(fact) == _title(other)
+    )
 
 
 def _may_be_one(a: str | None, b: str | None) -> bool:
-    return not a or not b or same_institution(a, b)
+    return not a or not b or same_institution(a, b) or _is_part(a, b) or _is_part(b, a)
+
+
+def _is_part(a: str, b: str) -> bool:
+    return f" {a.casefold()} " in f" {b.casefold()} ".replace(",", " ")
 
 
 def _title(fact: CareerFact) -> str:

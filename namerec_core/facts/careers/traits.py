@@ -1,46 +1,21 @@
 """What the networks are told of a place on a page, and of the way from one place to another."""
 
 import re
-from bisect import bisect_left, bisect_right
+import tomllib
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 
-from namerec_core.facts.careers.institutions import institution_key, is_known, says_its_kind
+from namerec_core.facts.careers.institutions import institution_key, is_known, is_university, says_its_kind
 from namerec_core.facts.careers.organisations import Organisation
 from namerec_core.facts.careers.outline import LONGEST_HEADING
-from namerec_core.facts.careers.reading import Reading, Span, n_between
+from namerec_core.facts.careers.reading import Reading, Span, n_between, remembered
 
 Traits = list[str]
 
 _STEPS = (1, 2, 3, 5, 9, 17, 33, 65, 129, 257, 513, 1025, 2049)
-_WORD_CLASSES = {
-    "I": "i my me myself je ich soy",
-    "we": "we our us",
-    "they": "he she his her they their",
-    "present": "am is m re are now currently current present presently since works serves holds pursuing pursues studying"
-    " completing finishing towards toward expected ongoing",
-    "past": "was were previously formerly former past previous prior before earlier worked served spent held did then after"
-    " alumni alumnus alumnae alum alums graduated used until",
-    "earned": "received earned obtained completed got holds hold graduated finished awarded defended receiving completing"
-    " earning obtaining finishing conferred",
-    "future": "will incoming looking seeking hiring prospective apply join opening openings recruiting applications welcome"
-    " available opportunities interested applicants",
-    "advised": "advised advisor advisors adviser advisers supervised supervisor supervisors supervision mentor mentors"
-    " mentored mentorship guidance direction tutor promotor promoter coadvised cosupervised hosted host directed"
-    " supervise supervising advise advising betreuer directeur",
-    "with": "with under alongside",
-    "lab": "lab labs laboratory group team",
-    "peers": "collaborator collaborators collaboration collaborate collaborating collaborated committee examiner examiners"
-    " colleagues coauthors friends jury reviewers",
-    "education": "education educational qualification qualifications degrees formation studies",
-    "work": "experience experiences employment positions appointments career history work",
-    "honours": "award awards prize honors honours scholarship grant grants funded funding supported recipient best",
-    "teaching": "teaching course courses taught lectures",
-    "service": "service editor editorial reviewer member membership society association conference workshop",
-    "news": "news congratulations congrats talk talks invited paper accepted",
-    "contact": "contact address email office phone tel room fax mail",
-    "unit": "department dept school faculty division center centre",
-}
+_WORD_CLASSES = tomllib.loads(Path(__file__).with_name("word_classes.toml").read_text("utf-8"))
 _CLASSES_OF = {
     word: [name for name, others in _WORD_CLASSES.items() if word in others.split()]
     for words in _WORD_CLASSES.values()
@@ -56,6 +31,11 @@ def amount(name: str, value: int) -> tuple[str, ...]:
     return tuple(f"{name}>={step}" for step in _STEPS if value >= step) or (f"{name}=0",)
 
 
+def page(reading: Reading) -> Traits:
+    owner = "named" if reading.owner.name else "in title" if reading.has_owner else "unknown"
+    return [f"owner {owner}", *amount("people", reading.n_people)[:6]]
+
+
 def classes(name: str, symbols: Iterable[str]) -> Traits:
     return [f"{name}:{kind}" for kind in {kind for word in symbols for kind in _CLASSES_OF.get(word, ())}]
 
@@ -64,6 +44,7 @@ def bag(name: str, symbols: list[str]) -> Traits:
     return [f"{name} {word}" for word in set(symbols)] + classes(name, symbols)
 
 
+@remembered
 def surroundings(reading: Reading, name: str, start: int, end: int) -> Traits:
     before, after = reading.before(start), reading.after(end)
     (b1, b2, b3), (a1, a2, a3) = before[:3], after[:3]
@@ -82,6 +63,7 @@ def sentence(reading: Reading, name: str, start: int, end: int) -> Traits:
     tense = next((_TENSES[word] for word in reversed(before) if word in _TENSES), None)
     return [
         f"{name} tense {tense}",
+        f"{name} tense {tense} {reading.masked[start : start + 1]}",
         f"{name} opens {before[0] if before else ''}",
         *bag(f"{name} before", before[-7:]),
         *classes(f"{name} earlier", before),
@@ -90,6 +72,7 @@ def sentence(reading: Reading, name: str, start: int, end: int) -> Traits:
     ]
 
 
+@remembered
 def layout(reading: Reading, name: str, start: int, end: int) -> Traits:
     outline, (line_start, line_end) = reading.outline, reading.line(start)
     return [
@@ -102,10 +85,15 @@ def layout(reading: Reading, name: str, start: int, end: int) -> Traits:
 
 
 def section(reading: Reading, name: str, offset: int) -> Traits:
-    heading = reading.outline.heading_over(offset)
+    return _section(reading, name, reading.outline.n_headings_before(offset))
+
+
+@remembered
+def _section(reading: Reading, name: str, n_before: int) -> Traits:
+    heading = reading.outline.headings[n_before - 1] if n_before else None
     if not heading:
         return [f"{name} no heading"]
-    traits: Traits = []
+    traits = [f"{name} era {heading.era and heading.era[0]}"]
     for level in ("heading", "upper heading", "upper heading"):
         if heading:
             end = min(heading.end, heading.start + LONGEST_HEADING)
@@ -116,8 +104,12 @@ def section(reading: Reading, name: str, offset: int) -> Traits:
 
 
 def dates_near(reading: Reading, name: str, start: int, end: int) -> Traits:
-    traits, index, line = [], bisect_left(reading.date_starts, start), reading.outline.line_at(start)
-    for side, dates in (("before", reading.dates[max(0, index - 1) : index]), ("after", reading.dates[index:][:1])):
+    traits: Traits = []
+    index, line = bisect_left(reading.date_starts, start), reading.outline.line_at(start)
+    for side, dates in (
+        ("before", reading.dates[max(0, index - 1) : index]),
+        ("after", reading.dates[index : index + 1]),
+    ):
         for date in dates:
             n_lines = abs(reading.outline.line_at(date.start) - line)
             gap = (date.end, start) if side == "before" else (end, date.start)
@@ -135,11 +127,15 @@ def way(reading: Reading, name: str, source: Span, target: Span) -> Traits:
     start, end = (source[1], target[0]) if is_forward else (target[1], source[0])
     side, outline = f"{name}{'>' if is_forward else '<'}", reading.outline
     n_lines = abs(outline.line_at(target[0]) - outline.line_at(source[0]))
+    between = (reading.cue_starts, reading.name_starts, reading.organisation_starts, reading.date_starts)
+    crossed = "".join("01"[n_between(starts, start, end) > 0] for starts in between)
+    n_sentences = n_between(reading.sentence_starts, start + 1, end + 1)
     traits = [
         side,
+        f"{side} crosses {crossed} {min(n_sentences, 2)} {min(n_lines, 2)}",
         *amount(f"{side} characters", (end - start) // 4)[:9],
         *amount(f"{side} lines", n_lines)[:6],
-        *amount(f"{side} sentences", n_between(reading.sentence_starts, start + 1, end + 1))[:4],
+        *amount(f"{side} sentences", n_sentences)[:4],
         *amount(f"{side} cues", n_between(reading.cue_starts, start, end))[:4],
         *amount(f"{side} names", n_between(reading.name_starts, start, end))[:5],
         *amount(f"{side} organisations", n_between(reading.organisation_starts, start, end))[:3],
@@ -169,23 +165,29 @@ def order_in_section(reading: Reading, offset: int, others: list[int]) -> str:
     """A list that starts with a cue goes on so: whether cues or `others` come first tells which belong together."""
     heading = reading.outline.heading_over(offset)
     start = heading.end if heading else 0
-    cue, other = (starts[bisect_right(starts, start - 1) :][:1] for starts in (reading.cue_starts, others))
+    cue, other = (_next(starts, start) for starts in (reading.cue_starts, others))
     return "cue first" if cue < other else "cue second"
 
 
+@remembered
 def organisation(reading: Reading, one: Organisation) -> Traits:
     key, words = institution_key(one.text), one.text.lower().split()
     return [
         f"kind said {says_its_kind(one.text)}",
         f"known {is_known(one.text)}",
         f"capitals {one.text.isupper()}",
-        f"university {'university' in key.lower()}",
+        f"university {is_university(one.text)}",
         f"in title {any(institution_key(other.text) == key for other in reading.in_title)}",
         f"last word {words[-1]}",
         f"first word {words[0]}",
         *amount("named", reading.n_named[key])[:4],
         *amount("doubt", int(10 - 10 * one.probability))[:4],
     ]
+
+
+def _next(starts: list[int], offset: int) -> list[int]:
+    index = bisect_left(starts, offset)
+    return starts[index : index + 1]
 
 
 def _up_to(symbols: list[str], *ends: str) -> list[str]:

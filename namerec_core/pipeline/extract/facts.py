@@ -1,4 +1,4 @@
-"""The second step: `pages` and their names -> `citations` and `page_claims`. It needs no name model."""
+"""The second step: `pages` and their names -> `citations`, `career_facts` and `page_claims`. It needs no name model."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,8 @@ from pyspark import Accumulator
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from namerec_core.facts.careers.fact import CareerFact, fact_row
+from namerec_core.facts.careers.finding import careers_on
 from namerec_core.facts.citations.citation import citation_row
 from namerec_core.facts.finding import find_facts
 from namerec_core.facts.page import NamedPage
@@ -18,12 +20,13 @@ from namerec_core.pipeline.runs import Counts
 from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.settings import MEGABYTE, Settings
 from namerec_core.pipeline.slices import in_slices, page_weight, total_weight
-from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.store import Store, each
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
 
 # Facts are found about this many times as fast as names, so a slice can be that much larger.
 _SPEED_OVER_NAMES = 10
+_LISTS = ("citations", "career_facts")
 
 
 def extract_pending_facts(store: Store, settings: Settings, run_id: str, counts: Counts) -> None:
@@ -37,13 +40,18 @@ def extract_pending_facts(store: Store, settings: Settings, run_id: str, counts:
         work, scratch, total=total_weight(pending), key="doc_id", weight_per_core=size, title="facts"
     ):
         found = scratch.keep("results", facts_of_pages(part.tasks, run_id, part.progress))
-        keys, citations = part.rows.select("doc_id"), found.select(F.inline("citations"))
-        # A row in `page_claims` vouches for the citations, so the old one goes first and the new one comes last.
-        store.replace("page_claims", keys, doc_ids=part.keys)
-        store.replace("citations", keys, citations, doc_ids=part.keys)
-        store.replace("page_claims", keys, found, doc_ids=part.keys)
-        counts.citations_written += citations.count()
+        _write(store, found, part.rows.select("doc_id"), part.keys)
+        [(n_citations, n_facts)] = found.agg(*(F.sum(F.size(table)) for table in _LISTS)).fillna(0).collect()
+        counts.citations_written += n_citations
+        counts.career_facts_written += n_facts
     scratch.clear()
+
+
+def _write(store: Store, found: DataFrame, pages: DataFrame, doc_ids: tuple[str, str] | None) -> None:
+    """A row in `page_claims` vouches for the other facts, so the old one goes first and the new one comes last."""
+    store.replace("page_claims", pages, doc_ids=doc_ids)
+    each(lambda table: store.replace(table, pages, found.select(F.inline(table)), doc_ids=doc_ids), _LISTS)
+    store.replace("page_claims", pages, found, doc_ids=doc_ids)
 
 
 def pages_without_facts(pages: DataFrame, claims: DataFrame) -> DataFrame:
@@ -52,19 +60,28 @@ def pages_without_facts(pages: DataFrame, claims: DataFrame) -> DataFrame:
 
 
 def facts_of_pages(pages: DataFrame, run_id: str, progress: Accumulator[int]) -> DataFrame:
-    """For each page its row of `page_claims`, with a list of its citations."""
+    """For each page its row of `page_claims`, with lists of its citations and career facts."""
 
     def results(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             in_text, in_title = mentions_from(row["mentions"]), mentions_from(row["title_mentions"], in_title=True)
-            facts = find_facts(row["doc_id"], NamedPage(row["url"], document_from(row), in_text, in_title))
+            page = NamedPage(row["url"], document_from(row), in_text, in_title)
+            facts = find_facts(row["doc_id"], page)
             origin = {column: row[column] for column in ("doc_id", "text_hash", "content_hash")} | {"run_id": run_id}
             prefix = f"{row['doc_id']} {row['text_hash']} citation"
             citations = [
                 origin | citation_row(one) | {"citation_id": digest(f"{prefix} {one.start_char} {one.end_char}")}
                 for one in facts.citations
             ]
-            yield origin | claim_row(facts) | {"citations": citations}
+            career_facts = [_career_row(fact, origin) for fact in careers_on(page, facts)]
+            yield origin | claim_row(facts) | {"citations": citations, "career_facts": career_facts}
             progress.add(row["weight"])
 
-    return map_rows(pages, results, f"{ddl('page_claims')}, citations {list_of(ddl('citations'))}")
+    lists = ", ".join(f"{table} {list_of(ddl(table))}" for table in _LISTS)
+    return map_rows(pages, results, f"{ddl('page_claims')}, {lists}")
+
+
+def _career_row(fact: CareerFact, origin: Row) -> Row:
+    row = fact_row(fact)
+    said = [value for column, value in row.items() if column != "confidence"]
+    return origin | row | {"fact_id": digest(f"{origin['doc_id']} {origin['text_hash']} fact {said}")}

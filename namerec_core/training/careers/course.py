@@ -2,45 +2,62 @@
 
 import json
 import random
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.numpy import save_file
 
-from namerec_core.facts.careers import questions
+from namerec_core.facts.careers.fact import LABELS
 from namerec_core.facts.careers.finding import best_answer, statements_in
+from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.institutions import known_institutions
-from namerec_core.facts.careers.networks import BUNDLE_FORMAT, CONFIG_FILE, TRAITS_FILE, WEIGHTS_FILE, Judge
+from namerec_core.facts.careers.networks import BUNDLE_FORMAT, CONFIG_FILE, TRAITS_FILE, WEIGHTS_FILE
 from namerec_core.facts.careers.organisations import Organisation, OrganisationTagger
-from namerec_core.facts.careers.questions import Statement
+from namerec_core.facts.careers.questions import details
+from namerec_core.facts.careers.questions.answers import Statement
 from namerec_core.facts.careers.reading import Reading
 from namerec_core.storage.config_files import checked, read_toml
-from namerec_core.training.careers.examples import PageExamples
-from namerec_core.training.careers.judges import Fitted, fit_choices, fit_pairs, fit_subjects
-from namerec_core.training.careers.labels import LabelledPage, labelled, pages_of_test_sites, read_labels, read_pages
+from namerec_core.training.careers.examples import PageExamples, Question
+from namerec_core.training.careers.forests import Fitted, Loss, any_says_so, fit_forest, one_class, one_is_right
+from namerec_core.training.careers.labels import (
+    LabelledPage,
+    pages_of_test_sites,
+    read_organisations,
+    read_pages,
+    read_sites,
+)
 from namerec_core.training.careers.made_up import made_up_pages
 from namerec_core.training.careers.recipe import CareersRecipe
 from namerec_core.training.careers.tagger import fit_tagger, word_vectors
+from namerec_core.training.careers.writing import Someone
+
+_FULL_PAGE, _PAGE_OF_A_SITE = 25, 0.4
 
 
 def train(recipe: Path, data: Path, out: Path) -> None:
     settings = checked(CareersRecipe, read_toml(recipe), source=recipe)
     index = settings.held_out
     held_out = pages_of_test_sites(data / index.pages, data / index.sites) if index else set()
-    pages = []
-    for source in settings.sources:
-        labels = read_labels(data / source.labels)
-        pages += [labelled(page, labels[key]) for key, page in read_pages(data / source.pages, labels.keys() - held_out)]
+    pages = [page for one in settings.sources for page in read_pages(data / one.labels, data / one.pages, held_out)]
+    of_sites = [page for one in settings.sites for page in read_sites(data / one.labels, data / one.pages)]
+    organisations = sorted(
+        {*organisation_names(pages)}.union(*(read_organisations(data / one) for one in settings.organisations))
+    )
     random.seed(settings.seed)
     torch.manual_seed(settings.seed)
-    made_up = made_up_pages(pages, organisation_names(pages), settings.n_made_up)
+    made_up = made_up_pages(plain_names(pages), organisations, settings.n_made_up)
     words, vectors = word_vectors(settings.tagger)
-    tagger = fit_tagger([*pages, *made_up], words, vectors, organisation_names(pages), settings.tagger)
-    judges = fit_judges(pages, made_up, OrganisationTagger(*tagger, words), settings)
-    write_bundle(out, judges | {"tagger": tagger}, words, settings)
+    tagger = fit_tagger([*pages, *made_up], words, vectors, organisations, settings.tagger)
+    forests = fit_forests(pages, made_up, of_sites, OrganisationTagger(*tagger, words), settings)
+    write_bundle(out, forests | {"tagger": tagger}, words, settings)
+
+
+def plain_names(pages: Sequence[LabelledPage]) -> list[Someone]:
+    pairs = {(one.first_name or "", one.last_name or "") for page in pages for one in page.page.mentions}
+    return sorted(Someone(*pair) for pair in pairs if all(re.fullmatch("[A-Z][a-zà-ÿ]{2,}", part) for part in pair))
 
 
 def organisation_names(pages: Sequence[LabelledPage]) -> list[str]:
@@ -48,41 +65,55 @@ def organisation_names(pages: Sequence[LabelledPage]) -> list[str]:
     return sorted(names | {name for spellings in known_institutions() for name in spellings})
 
 
-def fit_judges(
-    real: Sequence[LabelledPage], made_up: Sequence[LabelledPage], tagger: OrganisationTagger, recipe: CareersRecipe
+def fit_forests(
+    real: Sequence[LabelledPage],
+    made_up: Sequence[LabelledPage],
+    of_sites: Sequence[LabelledPage],
+    tagger: OrganisationTagger,
+    recipe: CareersRecipe,
 ) -> dict[str, Fitted]:
-    """The later judges learn from what the earlier ones find."""
-    pages, settings = [*real, *made_up], recipe.judges
-    weights = [1.0] * len(real) + [recipe.made_up_weight] * len(made_up)
-    readings = [Reading(page.page, page.owner, page.citations, tagger) for page in pages]
-    examples = [PageExamples(reading, page) for reading, page in zip(readings, pages, strict=True)]
+    """The later forests learn from what the earlier ones find."""
+    pages = [*real, *made_up]
+    examples = [PageExamples(Reading(page.page, page.owner, page.citations, tagger), page) for page in pages]
+    # The entries of a long list are alike, so each counts for less.
+    weights = [min(1, _FULL_PAGE / max(1, len(page.labels))) for page in pages]
+    weights[len(real) :] = [weight * recipe.made_up_weight for weight in weights[len(real) :]]
+
+    def fit(ask: Callable[[PageExamples], Iterable[Question]], loss: Loss) -> Fitted:
+        return fit_forest(list(zip((list(ask(page)) for page in examples), weights, strict=True)), loss, recipe.forests)
+
+    roles = list(zip((list(page.roles()) for page in examples), weights, strict=True))
+    few_and_small = {"n_rounds": recipe.forests.n_rounds // 5, "n_leaves": 6, "learning_rate": 0.2, "trait_share": 0.5}
     fitted = {
-        "subject": fit_subjects([list(page.subjects()) for page in examples], weights, settings),
-        "organisation": fit_choices([list(page.organisations()) for page in examples], weights, settings),
-        "year": fit_choices([list(page.years()) for page in examples], weights, settings),
+        "role": fit_forest(roles, one_class, recipe.forests.model_copy(update=few_and_small), len(LABELS)),
+        "subject": fit(PageExamples.subjects, any_says_so),
+        "tense": fit(PageExamples.tenses, any_says_so),
+        "organisation": fit(PageExamples.organisations, one_is_right),
+        "year": fit(PageExamples.years, one_is_right),
     }
-    of_subjects, of_organisations = Judge(*fitted["subject"]), Judge(*fitted["organisation"])
-    pairs, affiliations = [], []
-    for reading, page in zip(readings, examples, strict=True):
-        statements = list(statements_in(reading, of_subjects))
+    forests = {name: Forest(*one) for name, one in fitted.items()}
+    site_examples = [PageExamples(Reading(page.page, page.owner, page.citations, tagger), page) for page in of_sites]
+    found = {page: list(statements_in(page.reading, forests)) for page in (*examples, *site_examples)}
+
+    def affiliations(page: PageExamples) -> Iterable[Question]:
         placed: dict[Organisation, list[Statement]] = defaultdict(list)
-        for statement in statements:
-            if organisation := best_answer(questions.organisations(reading, statement), of_organisations)[0]:
+        for statement in found[page]:
+            if organisation := best_answer(details.organisations(page.reading, statement), forests["organisation"])[0]:
                 placed[organisation].append(statement)
-        pairs.append(list(page.pairs(statements)))
-        affiliations.append(list(page.affiliations(placed)))
-    return fitted | {
-        "pair": fit_pairs(pairs, weights, settings),
-        "affiliation": fit_choices(affiliations, weights, settings),
-    }
+        return page.affiliations(placed)
+
+    fitted["pair"] = fit(lambda page: page.pairs(found[page]), any_says_so)
+    examples += site_examples
+    weights += [_PAGE_OF_A_SITE] * len(site_examples)
+    return fitted | {"affiliation": fit(affiliations, one_is_right)}
 
 
 def write_bundle(out: Path, networks: Mapping[str, Fitted], words: list[str], recipe: CareersRecipe) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    tensors = {
-        f"{name}.{part}": tensor.astype(np.float16) for name, one in networks.items() for part, tensor in one.weights.items()
-    }
+    tensors = {f"{name}.{part}": tensor for name, one in networks.items() for part, tensor in one.weights.items()}
     save_file(tensors, out / WEIGHTS_FILE)
     traits = {name: one.traits for name, one in networks.items()} | {"words": words}
     (out / TRAITS_FILE).write_text(json.dumps(traits, ensure_ascii=False, separators=(",", ":")), "utf-8")
-    (out / CONFIG_FILE).write_text(json.dumps({"format": BUNDLE_FORMAT, "recipe": recipe.model_dump()}, indent=2) + "\n")
+    (out / CONFIG_FILE).write_text(
+        json.dumps({"format": BUNDLE_FORMAT, "recipe": recipe.model_dump()}, indent=2) + "\n"
+    )

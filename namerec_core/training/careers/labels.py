@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.inference.recognizer import Recognizer
 from namerec_core.storage.config_files import read_text
 from namerec_core.training.corpora.files import read_files
+
+_PLAIN_NAME = re.compile(r"[A-Z][\w ,'&.-]{2,70}\w")
 
 
 class Label(NamedTuple):
@@ -73,19 +75,42 @@ def pages_of_test_sites(pages_index: Path, sites_index: Path) -> set[str]:
     return {page["id"] for page in pages if page["repo"] in scored}
 
 
-def read_pages(archive: Path, wanted: Iterable[str]) -> Iterator[tuple[str, NamedPage]]:
-    """With the names that the shipped models find, so that the networks learn from what they will be given."""
-    ids = set(wanted)
+def read_pages(labels: Path, archive: Path, held_out: Collection[str]) -> list[LabelledPage]:
+    facts = {key: some for key, some in read_labels(labels).items() if key not in held_out}
     # Where a page has both, its HTML comes last and stays.
     files = sorted(read_files(archive, ".html", ".txt"), reverse=True)
-    chosen = {Path(name).stem: (name, content) for name, content in files if Path(name).stem in ids}
-    documents = [parse_page(data, format_by_name(name) or "text/plain", Limits())[0] for name, data in chosen.values()]
+    chosen = {Path(name).stem: (name, content) for name, content in files if Path(name).stem in facts}
+    if missing := facts.keys() - chosen.keys():
+        raise UsageError(f"{labels}: the page {min(missing)} is not in {archive}")
+    pages = _named_pages([("https://example.org/", *file) for file in chosen.values()])
+    return [labelled(page, facts[key]) for key, page in zip(chosen, pages, strict=True)]
+
+
+def read_sites(labels: Path, archive: Path) -> list[LabelledPage]:
+    """All that is known of these pages is the present institution of their site's owner."""
+    sites = [
+        site for site in map(json.loads, labels.read_bytes().splitlines()) if site["last"] and site["organisation"]
+    ]
+    files = sorted(read_files(archive, ".html"))
+    chosen = [(site, name, content) for site in sites for name, content in files if f"/{site['site']}/" in name]
+    pages = _named_pages([(f"https://{name[name.index(site['site']) :]}", name, data) for site, name, data in chosen])
+    return [
+        labelled(page, [Label("affiliation", site["last"], organisation=site["organisation"], current=True)])
+        for (site, _, _), page in zip(chosen, pages, strict=True)
+    ]
+
+
+def _named_pages(files: Sequence[tuple[str, str, bytes]]) -> Iterator[NamedPage]:
+    """With the names that the shipped models find, so that the networks learn from what they will be given."""
+    documents = [parse_page(data, format_by_name(name) or "text/plain", Limits())[0] for _, name, data in files]
     recognizer, titles = Recognizer.load(), [document.title or "" for document in documents]
     names = [found.names or [] for found in recognizer.attempt([document.text for document in documents], titles)]
-    for key, document, in_text, in_title in zip(chosen, documents, names, recognizer.title_names(titles, names), strict=True):
+    for (url, _, _), document, in_text, in_title in zip(
+        files, documents, names, recognizer.title_names(titles, names), strict=True
+    ):
         mentions = [Mention.of(name, str(name.start_char)) for name in in_text]
         title_mentions = [Mention.of(name, f"title {name.start_char}")._replace(in_title=True) for name in in_title]
-        yield key, NamedPage("https://example.org/page", document, mentions, title_mentions)
+        yield NamedPage(url, document, mentions, title_mentions)
 
 
 def labelled(page: NamedPage, labels: list[Label]) -> LabelledPage:
@@ -97,3 +122,11 @@ def alike(a: str | None, b: str | None) -> bool:
     """Whether the words of one name are among the other's."""
     left, right = (set(re.findall(r"\w+", (text or "").casefold())) - {"the"} for text in (a, b))
     return (left <= right or right <= left) if left and right else left == right
+
+
+def read_organisations(path: Path) -> set[str]:
+    """The universities and organisations in a file of CoNLL columns."""
+    text = "".join(content.decode() for _, content in read_files(path))
+    spans = re.findall(r"(?m)^(\S+\tB-(?:university|organisation)\n(?:\S+\tI-\w+\n)*)", text)
+    names = (" ".join(line.split()[0] for line in span.splitlines()) for span in spans)
+    return {name for name in (re.sub(r" (?=[,'])|^[Tt]he ", "", name) for name in names) if _PLAIN_NAME.fullmatch(name)}

@@ -3,23 +3,41 @@
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
 from namerec_core.facts.careers.fact import DEGREES, STUDENTS
 from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.training.careers.labels import Label, LabelledPage
-from namerec_core.training.careers.writing import JOBS, TRAINEES, Someone, Writer, chance, chosen, phrases, pick
+from namerec_core.training.careers.writing import JOBS, TRAINEES, Someone, Writer, chance, chosen, pick
 
-_ADVISED = frozenset(TRAINEES)
-_LAB_ROLES = ("researcher", "postdoc", "phd_student", "phd_student", "masters_student", "undergraduate", "staff", "other")
+_LAB_ROLES = (
+    "researcher",
+    "postdoc",
+    "phd_student",
+    "phd_student",
+    "masters_student",
+    "undergraduate",
+    "staff",
+    "other",
+)
 _DEPARTMENT_ROLES = ("professor",) * 4 + ("lecturer", "researcher", "staff", "postdoc", "phd_student")
 
 
-def made_up_pages(real: Sequence[LabelledPage], organisations: Sequence[str], n_pages: int) -> list[LabelledPage]:
-    """The names are put together from those on the real pages."""
-    parts = {(one.first_name or "", one.last_name or "") for page in real for one in page.page.mentions}
-    people = sorted(Someone(*pair) for pair in parts if all(re.fullmatch(r"[A-Z][a-zà-ÿ]{2,}", part) for part in pair))
+class _Habits(NamedTuple):
+    """What the entries of one list of people have in common."""
+
+    style: str
+    form: str
+    honorific: str
+    alma_mater: str
+    went_on: str | None
+    is_first_person: bool
+
+
+def made_up_pages(people: Sequence[Someone], organisations: Sequence[str], n_pages: int) -> list[LabelledPage]:
+    """The first and last names of `people` are put together anew."""
     return [_Page(Writer(people, organisations)).labelled() for _ in range(n_pages)]
 
 
@@ -38,19 +56,17 @@ class _Page:
         owner = next((one for one in mentions if one.text == str(self._owner)), None)
         if owner is None and kind != self._directory and chance(0.6):
             owner = Mention("title", 0, 0, str(self._owner), self._owner.first, None, self._owner.last, in_title=True)
-        page = NamedPage("https://example.org/page", document, mentions)
+        page = NamedPage("https://example.org/", document, mentions)
         owner = owner if chance(0.9) else None
         return LabelledPage(page, owner, [], self._writer.labels, tuple(self._writer.organisations), str(self._owner))
 
     def _mentions(self, text: str) -> Iterator[Mention]:
-        forms: dict[str, tuple[str | None, str | None]] = {}
-        for first, last in self._writer.people:
-            forms |= {f"{first} {last}": (first, last), first: (first, None), last: (None, last)}
-        whole, firsts, lasts = ("|".join(form for form, parts in forms.items() if (bool(parts[0]), bool(parts[1])) == key) or "$^" for key in ((True, True), (True, False), (False, True)))
-        for found in re.finditer(rf"\b(?:{whole}|(?:{firsts})(?= [a-z])|(?<=Dr\. )(?:{lasts}))\b", text):
-            if found[0]:
-                given, family = forms[found[0]]
-                yield Mention(str(found.start()), *found.span(), found[0], given, None, family)
+        firsts, lasts = ("|".join(words) for words in zip(*self._writer.people, strict=True))
+        pattern = rf"\b(?:(?P<first>{firsts})(?: (?P<last>{lasts})|(?= [a-z]))|(?<=Dr\. )(?P<alone>{lasts}))\b"
+        for found in re.finditer(pattern, text):
+            yield Mention(
+                str(found.start()), *found.span(), found[0], found["first"], None, found["last"] or found["alone"]
+            )
 
     def _homepage(self) -> Iterator[str]:
         write, owner, role = self._writer.write, self._owner, random.choice((*JOBS, *TRAINEES))
@@ -62,11 +78,13 @@ class _Page:
             yield self._lines(write("now: " + pick("templates", "heading_block") + "¶{links}", owner, role))
         elif chance(0.3):
             yield self._lines(write("none: [{unit}¶|]{other_org}¶[{place}¶|]{links}"))
-            self._writer.labels.append(Label("affiliation", str(owner), None, None, self._writer.organisations[-1], True))
+            self._writer.labels.append(
+                Label("affiliation", str(owner), None, None, self._writer.organisations[-1], True)
+            )
         said = self._writer.labels[n_labels:]
         home = {"org": said[0].organisation} if said and said[0].organisation else {}
         if chance(0.8):
-            yield self._heading("[About|About me|Biography|Bio|Short Bio|Welcome]") * chance(0.5)
+            yield self._heading(pick("sections", "biography")) * chance(0.5)
             self._writer.carry(home)
             yield self._biography(owner, role, is_first_person=chance(0.7) or not is_named)
         sections = [self._education(role), self._experience(role), self._asides(), self._asides()]
@@ -82,8 +100,12 @@ class _Page:
         if chance(0.7):
             if chance(0.5):
                 yield self._heading("Principal Investigator")
-                self._writer.labels.append(Label("position", str(head), "researcher", "Principal Investigator", None, True))
-            yield self._lines(self._writer.write(f"now: *{head}*¶" + pick("templates", "heading_block"), head, "professor"))
+                self._writer.labels.append(
+                    Label("position", str(head), "researcher", "Principal Investigator", None, True)
+                )
+            yield self._lines(
+                self._writer.write(f"now: *{head}*¶" + pick("templates", "heading_block"), head, "professor")
+            )
             yield self._biography(head, None, is_first_person=chance(0.3)) if chance(0.4) else ""
         yield from self._members(random.sample(_LAB_ROLES, random.randint(2, 4)), head=head)
 
@@ -95,30 +117,32 @@ class _Page:
 
     def _biography(self, who: Someone, role: str | None, *, is_first_person: bool) -> str:
         kinds = random.sample(("earlier", "studies", "studies", "aside", "aside", "aside"), random.randint(1, 4))
-        kinds.insert(0 if chance(0.85) else len(kinds), ("trainee" if role in _ADVISED else "job") if role else "aside")
+        kinds.insert(0 if chance(0.85) else len(kinds), ("trainee" if role in TRAINEES else "job") if role else "aside")
         html = "<p>"
         for number, kind in enumerate(kinds):
             voice = self._writer.voice(who, is_first_person=is_first_person, is_opening=not number)
             html += chosen("[Hi! |Hello, |||||]") * (is_first_person and not number)
-            html += self._writer.write(pick("templates", kind), who, role if kind in ("job", "trainee") else None, **voice)
+            html += self._writer.write(
+                pick("templates", kind), who, role if kind in ("job", "trainee") else None, **voice
+            )
             html += chosen("[ | | |</p><p>]")
         return f"{html}</p>"
 
     def _education(self, role: str) -> Iterator[str]:
-        yield self._heading("[Education|Education|Academic Background|Qualifications|Degrees|Education and Training]") * chance(0.9)
+        yield self._heading(pick("sections", "education")) * chance(0.9)
         form, entries, dated = pick("templates", "education"), [], chosen("[{year}|{years}]")
         extra = chosen("[|||¶Thesis: {paper}¶|¶|. |, ]")
         degrees = DEGREES[DEGREES.index(STUDENTS[role]) + 1 :] if role in STUDENTS else DEGREES
-        if role in STUDENTS:
+        if role in STUDENTS and "{dated}" in form:
             form_now = form.replace("{degree}", "{level}").replace("{dated}", "[{when}|{when}|{other_year} (expected)]")
-            entries += [self._writer.write(f"now: {form_now}", self._owner, role)] * ("{dated}" in form)
+            entries.append(self._writer.write(f"now: {form_now}", self._owner, role))
         for degree in degrees:
             ending = f"{extra}{{adviser_line}}" if extra and chance(0.7) else ""
             entries.append(self._writer.write(f"degree: {form}{ending}", self._owner, degree, dated=dated))
         yield self._list(entries if chance(0.75) else entries[::-1])
 
     def _experience(self, role: str) -> Iterator[str]:
-        yield self._heading("[Experience|Work Experience|Employment|Positions|Academic Appointments|Professional Experience|Career|Research Experience]")
+        yield self._heading(pick("sections", "experience"))
         form, entries = pick("templates", "experience").replace("{job}", "{title}"), []
         has_advisers = chance(0.3)
         for number in range(random.randint(2, 5)):
@@ -130,53 +154,82 @@ class _Page:
         yield self._list(entries)
 
     def _asides(self) -> Iterator[str]:
-        kind, heading = random.choice((("news", "[News|Recent News|Updates]"), ("honours", "[Awards|Honors and Awards|Grants]"), ("courses", "[Teaching|Courses]")))
-        yield self._heading(heading)
+        kind = random.choice(("news", "honours", "courses"))
+        yield self._heading(pick("sections", kind))
         yield self._list([self._writer.write(pick("templates", kind)) for _ in range(random.randint(1, 4))])
 
     def _members(self, roles: Sequence[str], head: Someone) -> Iterator[str]:
-        yield self._heading("[Current Members|Students|Group|Team|People|Lab Members|Current Students|Supervision|Advising]") * chance(0.6)
-        yield from self._roster(roles, head, "now")
+        yield self._heading(pick("sections", "members")) * chance(0.6)
+        yield from self._roster(roles, head, "now", n_most=random.choice((2, 4, 7)))
         if chance(0.6):
             if is_nested := chance(0.7):
-                yield self._heading("[Alumni|Alumni|Former Members|Past Members|Lab Alumni|Former Students|Graduated Students|Past]")
+                yield self._heading(pick("sections", "alumni"))
             prefix = "" if is_nested else chosen("[Former %s|Past %s|Previous %s|%s (alumni)|Graduated %s]")
             yield from self._roster(random.sample(TRAINEES, 2), head, "past", prefix=prefix)
+        elif chance(0.4):
+            yield from self._graduates(head)
         if chance(0.25):
-            yield self._heading("[Collaborators|Co-authors|Friends of the lab|Thesis committees]")
+            yield self._heading(pick("sections", "peers"))
             form = chosen("none: {other}[, {other_org}| ({other_org})|]")
             yield self._list([self._writer.write(form) for _ in range(random.randint(2, 5))])
 
-    def _roster(self, roles: Sequence[str], head: Someone | None, tense: str, n_most: int = 4, prefix: str = "") -> Iterator[str]:
-        style = random.choice(("untitled", "untitled", "titled", "titled", "graduated" if tense == "past" else "prose"))
-        style = "untitled" if style == "prose" and not head else style
-        has_headings = style == "untitled" or bool(prefix) or chance(0.5)
+    def _graduates(self, head: Someone) -> Iterator[str]:
+        """The heading gives the degree."""
+        degree, entries, form = random.choice(DEGREES), [], pick("templates", "finished")
+        words = pick("titles", degree)
+        yield self._heading(pick("sections", "graduates").replace("{words}", words))
+        for _ in range(random.randint(1, 5)):
+            who = self._writer.someone()
+            entries.append(self._writer.write(f"none: {form}", name=str(who)))
+            year = int(re.findall(r"\d{4}", entries[-1])[-1])
+            self._writer.labels += (
+                Label("degree", str(who), degree, words, year=year),
+                Label("advising", str(who), adviser=str(head)),
+            )
+        yield self._list(entries)
+
+    def _roster(
+        self, roles: Sequence[str], head: Someone | None, tense: str, n_most: int = 4, prefix: str = ""
+    ) -> Iterator[str]:
+        third = "graduated" if tense == "past" else "prose" if head else "untitled"
+        style = random.choice(("untitled", "untitled", "titled", "titled", third))
         form = pick("templates", style) if style != "prose" else chosen("*{name}*[¶{title}|]")
-        name_form, layout = chosen("[||||Dr. ]%s"), random.randrange(len(_LISTS))
-        went_on = random.choice(phrases()["templates"]["went_on"].split("\n")) if tense == "past" and chance(0.6) else None
-        is_inline, is_first_person = form == "{name}" and chance(0.25), chance(0.3)
+        is_inline = form == "{name}" and chance(0.25)
+        has_headings = style == "untitled" or bool(prefix) or chance(0.5)
+        went_on = pick("templates", "went_on") if tense == "past" and not is_inline and chance(0.6) else None
+        habits = _Habits(style, form, chosen("[||||Dr. ]"), pick("templates", "alma_mater"), went_on, chance(0.3))
+        layout = random.randrange(len(_LISTS))
         for role in dict.fromkeys(roles):
             heading, entries = pick("headings", role), []
-            for _ in range(random.randint(1, n_most)):
-                who = self._writer.someone()
-                is_graduate = style == "graduated" and role in STUDENTS
-                own = "{name}[, {title}| ({title}, {span})]" if style == "graduated" and not is_graduate else form
-                if style == "untitled" and head and role in _ADVISED and chance(0.12):
-                    own = pick("templates", "co_advised")
-                kind, held = ("degree", STUDENTS[role]) if is_graduate else (tense, role)
-                entry = self._writer.write(f"{kind}: {own}", who, held, name=name_form % str(who))
-                entry += self._writer.write(went_on, who) if went_on and not is_inline and chance(0.8) else ""
-                entry += self._biography(who, role, is_first_person=is_first_person) if style == "prose" else ""
-                entries.append(entry)
-                if has_headings and not is_graduate:
+            for who in (self._writer.someone() for _ in range(random.randint(1, n_most))):
+                entries.append(self._entry(who, role, tense, habits, has_head=head is not None))
+                if has_headings and not (style == "graduated" and role in STUDENTS):
                     self._writer.labels.append(Label("position", str(who), role, heading, None, tense == "now"))
-                if head and role in _ADVISED:
+                if head and role in TRAINEES:
                     self._writer.labels.append(Label("advising", str(who), adviser=str(head)))
             heading = (prefix or chosen("[%s|%s|%s|Current %s]" if head and tense == "now" else "%s")) % heading
             if is_inline:
                 yield f"<p>{heading}: {', '.join(entries)}</p>"
             else:
                 yield self._heading(heading, below=True) * has_headings + self._list(entries, layout)
+
+    def _entry(self, who: Someone, role: str, tense: str, habits: _Habits, *, has_head: bool) -> str:
+        write, kind, held, form = self._writer.write, tense, role, habits.form
+        if habits.style == "graduated" and role in STUDENTS:
+            kind, held = "degree", STUDENTS[role]
+        elif habits.style == "graduated":
+            form = "{name}[, {title}| ({title}, {span})]"
+        elif habits.style == "untitled" and has_head and role in TRAINEES and chance(0.12):
+            form = pick("templates", "co_advised")
+        form, has_degree, rest = form.replace("{title}", "{member}").partition("{alma_mater}")
+        entry = write(f"{kind}: {form}", who, held, name=f"{habits.honorific}{who}")
+        if has_degree:
+            entry += write(habits.alma_mater + rest, who, "phd" if role in JOBS else "bachelors")
+        if habits.went_on and chance(0.8):
+            entry += write(habits.went_on, who, first_name=who.first)
+        if habits.style == "prose":
+            entry += self._biography(who, role, is_first_person=habits.is_first_person)
+        return entry
 
     def _heading(self, template: str, *, below: bool = False) -> str:
         text, form = chosen(template), self._heading_form
@@ -192,8 +245,8 @@ class _Page:
         if any("\t" in entry for entry in entries):
             whole, item, line_break = _TABLE
         html = "".join(item % entry.replace("¶", line_break).replace("\t", "</td><td>") for entry in entries)
-        if "h4" in item:
-            html = re.sub("<p><b>([^<]*)</b></p>", r"<h4>\1</h4>", html.replace(" h4", ""))
+        if "card" in item:
+            html = re.sub("<p><b>([^<]*)</b></p>", r"<h4>\1</h4>", html)
         return whole % html
 
 
@@ -206,7 +259,7 @@ _LISTS = (
     ("%s", "<p>%s</p>", "</p><p>"),
     ("<p>%s</p>", "%s<br>", "<br>"),
     ("<div>%s</div>", "<div><div>%s</div></div>", "</div><div>"),
-    ("<div>%s</div>", "<div h4><p>%s</p></div>", "</p><p>"),
-    ("%s", "<p h4>%s</p>", "</p><p>"),
+    ("<div>%s</div>", "<div class=card><p>%s</p></div>", "</p><p>"),
+    ("%s", "<p class=card>%s</p>", "</p><p>"),
     _TABLE,
 )

@@ -1,36 +1,41 @@
 """All that decides how the career networks are trained. Paths are below the data folder."""
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from namerec_core.facts.careers.forest import MOST_LEAVES
 
 
 class _Checked(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Schedule(_Checked):
-    epochs: PositiveInt
-    batch_size: PositiveInt
+class ForestSettings(_Checked):
+    n_rounds: PositiveInt
+    n_leaves: int = Field(ge=2, le=MOST_LEAVES)
     learning_rate: PositiveFloat
-    weight_decay: NonNegativeFloat
-    width: PositiveInt
-    dropout: NonNegativeFloat
-    trait_dropout: NonNegativeFloat
+    trait_share: PositiveFloat
+    """Of all traits, for each tree."""
+    min_answers: PositiveInt
+    """In a leaf."""
+    l2: NonNegativeFloat
     min_pages: PositiveInt
     """A trait of fewer pages is not learned."""
 
 
-class JudgeSettings(Schedule):
-    n_members: PositiveInt
-    full_page: PositiveInt
-    """On a page with more questions than this, each counts for less."""
-
-
-class TaggerSettings(Schedule):
+class TaggerSettings(_Checked):
     pretrained: str | None = None
     """A BERT model, whose vectors of whole words are used."""
     vector_width: PositiveInt
+    width: PositiveInt
+    epochs: PositiveInt
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    weight_decay: NonNegativeFloat
+    dropout: NonNegativeFloat
+    word_dropout: NonNegativeFloat
     swap_rate: NonNegativeFloat
     """How often an organisation gives way to another."""
+    min_pages: PositiveInt
 
 
 class Source(_Checked):
@@ -46,8 +51,12 @@ class HeldOut(_Checked):
 class CareersRecipe(_Checked):
     seed: int
     sources: list[Source]
+    sites: list[Source] = []
+    """Whole sites, labelled with their owner's institution."""
+    organisations: list[str] = []
+    """Prose in CoNLL columns, whose organisations lend their names to made-up text."""
     held_out: HeldOut | None = None
     n_made_up: NonNegativeInt
     made_up_weight: PositiveFloat
     tagger: TaggerSettings
-    judges: JudgeSettings
+    forests: ForestSettings

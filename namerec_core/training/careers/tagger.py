@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from namerec_core.facts.careers.institutions import is_known
+from namerec_core.facts.careers.institutions import is_known, says_its_kind
 from namerec_core.facts.careers.organisations import (
     BEGIN,
     DILATIONS,
@@ -22,18 +23,18 @@ from namerec_core.facts.careers.organisations import (
 )
 from namerec_core.facts.careers.reading import Reading
 from namerec_core.training.bert import load_bert
-from namerec_core.training.careers.fitting import fit
-from namerec_core.training.careers.judges import Fitted, common
+from namerec_core.training.careers.forests import Fitted, common
 from namerec_core.training.careers.labels import LabelledPage
 from namerec_core.training.careers.recipe import TaggerSettings
 
 Tagged = list[tuple[str, int]]
 
-_UNKNOWN, _PASSAGE = -100, 64
+_UNKNOWN, _PASSAGE, _WARM_UP, _BESIDE = -100, 64, 20, 10
 _CAPITALISED = r"(?:[A-ZÉ][\w&'’.-]*)"
 _MAY_BE_ONE = re.compile(
-    rf"(?:{_CAPITALISED} ){{0,4}}(?i:univ\w*|institut\w*|college|academy|foundation|laborator\w+|labs|hospital|museum|inc"
-    rf"|corporation|council|society|agency)\b\.?(?:,? (?:(?:of|for|de|at|and|the) )*{_CAPITALISED}){{0,4}}"
+    rf"(?:{_CAPITALISED} ){{0,4}}(?i:univ\w*|institut\w*|college|academy|foundation|laborator\w+|labs"
+    rf"|hospital|museum|inc|corporation|council|society|agency)\b\.?"
+    rf"(?:,? (?:(?:of|for|de|at|and|the) )*{_CAPITALISED}){{0,4}}"
 )
 _AFTER_AT = re.compile(rf"(?:(?<=\bat )|(?<=\bat the ))(?!Dep|School|Fac){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
 
@@ -52,8 +53,8 @@ class _Network(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         """(tokens, 1 + traits) -> (tokens, labels). Words are often made unknown, as many will be."""
         rows = rows.clone()
-        rows[torch.rand(len(rows)) < self.settings.trait_dropout, 1:3] = 0
-        rows[torch.rand(len(rows)) < self.settings.trait_dropout / 4, :4] = 0
+        rows[torch.rand(len(rows)) < self.settings.word_dropout, 1:3] = 0
+        rows[torch.rand(len(rows)) < self.settings.word_dropout / 4, :4] = 0
         state = self.vectors[rows[:, 0]] @ self.projection + F.embedding_bag(rows[:, 1:], self.traits, mode="sum")
         state = F.dropout(state, self.settings.dropout)
         for (before, own, after), bias, step in zip(self.kernels, self.biases, DILATIONS, strict=True):
@@ -66,7 +67,9 @@ def word_vectors(settings: TaggerSettings) -> tuple[list[str], Floats]:
     if not settings.pretrained:
         return [], np.zeros((1, settings.vector_width), np.float32)
     bert, vocabulary = load_bert(settings.pretrained)
-    rows = {word: row for word, row in sorted(vocabulary.tokenizer.get_vocab().items()) if re.fullmatch("[a-z]{2,}", word)}
+    rows = {
+        word: row for word, row in sorted(vocabulary.tokenizer.get_vocab().items()) if re.fullmatch("[a-z]{2,}", word)
+    }
     vectors = F.normalize(bert.get_input_embeddings().weight.detach()[list(rows.values())])
     components = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U[:, : settings.vector_width]
     return list(rows), F.pad(components / components.std(), (0, 0, 1, 0)).numpy()
@@ -84,30 +87,45 @@ def fit_tagger(
     rows_of = OrganisationTagger({}, traits, words).rows_of
     network = _Network(torch.from_numpy(vectors), len(traits), settings)
 
-    def loss(batch: list[int]) -> Tensor:
+    orders = (torch.randperm(len(passages)) for _ in range(settings.epochs))
+    batches = [batch.tolist() for order in orders for batch in order.split(settings.batch_size)]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=settings.weight_decay, fused=True)
+    for step, batch in enumerate(batches):
         tagged = [pair for index in batch for pair in _swapped(passages[index], spelled, settings.swap_rate)]
         rows = torch.from_numpy(np.array([rows_of(word) for word, _ in tagged]))
-        return F.cross_entropy(network(rows), torch.tensor([tag for _, tag in tagged]))
+        optimiser.param_groups[0]["lr"] = settings.learning_rate * min((step + 1) / _WARM_UP, 1 - step / len(batches))
+        optimiser.zero_grad()
+        F.cross_entropy(network(rows), torch.tensor([tag for _, tag in tagged])).backward()
+        optimiser.step()
+    return Fitted({name: tensor.detach().half().numpy() for name, tensor in network.named_parameters()}, traits)
 
-    fit(network, loss, len(passages), settings)
-    return Fitted({name: tensor.detach().numpy() for name, tensor in network.named_parameters()}, traits)
+
+def _tags(labelled: LabelledPage) -> NDArray[np.int64]:
+    """For each character. Only organisations with a fact are labelled, so what looks like another is unknown."""
+    text, tags = labelled.page.text, np.full(len(labelled.page.text), OUTSIDE)
+    names = {label.organisation for label in labelled.labels if label.organisation}
+    places = [
+        found
+        for name in sorted(names | {*(labelled.other_organisations or ())}, key=lambda name: (len(name), name))
+        for found in re.finditer(
+            r"(?<![\w@./])" + r"\s+".join(map(re.escape, name.removeprefix("The ").split())) + r"(?!\w)", text
+        )
+    ]
+    if labelled.other_organisations is None:
+        short = (found for found in re.finditer(r"\b[A-Z]\w+", text) if is_known(found[0]))
+        for found in (*_MAY_BE_ONE.finditer(text), *_AFTER_AT.finditer(text), *short):
+            tags[found.start() : found.end()] = _UNKNOWN
+        for found in places:
+            if says_its_kind(found[0]):  # the label is a whole name, so the words beside it are none of it
+                tags[max(0, found.start() - _BESIDE) : found.end() + _BESIDE] = OUTSIDE
+    for found in places:
+        tags[found.start() : found.end()] = INSIDE
+        tags[found.start()] = BEGIN
+    return tags
 
 
 def _passages(labelled: LabelledPage) -> Iterator[Tagged]:
-    """Only organisations with a fact are labelled, so what looks like another is neither right nor wrong."""
-    text, is_complete = labelled.page.text, labelled.other_organisations is not None
-    tags = np.full(len(text), OUTSIDE)
-    for found in () if is_complete else (*_MAY_BE_ONE.finditer(text), *_AFTER_AT.finditer(text)):
-        tags[found.start() : found.end()] = _UNKNOWN
-    for found in () if is_complete else re.finditer(r"\b[A-Z]\w+", text):
-        if is_known(found[0]):
-            tags[found.start() : found.end()] = _UNKNOWN
-    names = {label.organisation for label in labelled.labels if label.organisation} | {*(labelled.other_organisations or ())}
-    for name in sorted(names, key=lambda name: (len(name), name)):
-        pattern = r"\s+".join(map(re.escape, re.sub("^[Tt]he ", "", name).split()))
-        for found in re.finditer(rf"(?<![\w@./]){pattern}(?!\w)", text):
-            tags[found.start() : found.end()] = INSIDE
-            tags[found.start()] = BEGIN
+    text, tags = labelled.page.text, _tags(labelled)
     for start, end in Reading(labelled.page, labelled.owner, labelled.citations, None).passages:
         tagged = [(token[0], int(tags[token.start()])) for token in TOKEN.finditer(text, start, end)]
         while tagged:

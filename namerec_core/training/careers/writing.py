@@ -55,6 +55,7 @@ class _Clause:
     role: str | None
     words: str | None = None
     organisation: str | None = None
+    second_organisation: str | None = None
     year: int | None = None
     advisers: list[Someone] = field(default_factory=list)
 
@@ -78,7 +79,7 @@ class Writer:
 
     def write(self, template: str, who: Someone | None = None, role: str | None = None, **slots: str) -> str:
         """As HTML. `role` is that of {title}, and where it fits of the other slots for roles and degrees."""
-        texts = []
+        texts: list[str] = []
         for source in chosen(template).split(" ~ "):
             kind, _, rest = source.partition(": ")
             clause = _Clause(kind, role if not texts else None)
@@ -87,9 +88,11 @@ class Writer:
                 is_degree = kind == "degree"
                 details = clause.role, clause.words, clause.organisation, kind == "now", clause.year
                 self.labels.append(Label("degree" if is_degree else "position", str(who), *details))
+            if clause.second_organisation:
+                self.labels.append(self.labels[-1]._replace(organisation=clause.second_organisation))
             self.labels += [Label("advising", str(who), adviser=str(adviser)) for adviser in clause.advisers]
         text = re.sub(r"(^|(?<=[a-z)]{2})\. )(s?he)\b", lambda found: found[1] + found[2].title(), " ".join(texts))
-        return re.sub(r"\*([^*]+)\*", r"<b>\1</b>", escape(text, quote=False))
+        return re.sub(r"\*([^*]+)\*", r"<b>\1</b>", escape(text.replace("¦", "|"), quote=False))
 
     def carry(self, details: dict[str, str]) -> None:
         """The next {org} is this one."""
@@ -99,7 +102,11 @@ class Writer:
         if is_first_person:
             return _FIRST_PERSON
         pronoun, possessive = (("she", "her"), ("he", "his"))[len(who.first) % 2]
-        named = f"[{who}|Dr. {who}|{who.first}]" if is_opening else f"[{pronoun}|{pronoun}|{who.first}|Dr. {who.last}]"
+        named = (
+            f"[{who}|Dr. {who}|{who.first}|Dr. {who}, Ph.D.,]"
+            if is_opening
+            else f"[{pronoun}|{pronoun}|{who.first}|Dr. {who.last}]"
+        )
         return _THIRD_PERSON | {"I": named, "my": possessive, "My": possessive.title()}
 
     def _filled(self, template: str, clause: _Clause, slots: dict[str, str]) -> str:
@@ -114,6 +121,7 @@ class Writer:
     def _role(self, slot: str, clause: _Clause) -> str | None:
         roles = {
             "title": (*JOBS, *TRAINEES),
+            "member": (*JOBS, *TRAINEES),
             "job": JOBS,
             "trainee": TRAINEES,
             "student": TRAINEES[2:],
@@ -126,8 +134,12 @@ class Writer:
             return None
         clause.role = role = clause.role if clause.role in roles else random.choice(roles)
         words = pick("titles", STUDENTS[role] if slot == "level" else role)
+        if slot == "member" and role in phrases()["member_titles"] and (role == "other" or chance(0.25)):
+            words = pick("member_titles", role)
         if slot == "postdoc_work":
-            words = chosen("[postdoctoral training|postdoctoral research|postdoc|postdoctoral fellowship|post-doctoral studies]")
+            words = chosen(
+                "[postdoctoral training|postdoctoral research|postdoc|postdoctoral fellowship|post-doctoral studies]"
+            )
         if slot.startswith("a_") and chance(0.6):
             words = re.sub(r"\b[A-Z][a-z'-]{3,}\b", lambda word: word[0].lower(), words)
         clause.words = words
@@ -139,6 +151,13 @@ class Writer:
             case "org" | "the_org":
                 name = clause.organisation = self._carried.pop("org", None) or self._organisation(clause.role)
                 return f"the {name}" if slot == "the_org" and re.match(r"\w+ (?:of|Inst)", name) else name
+            case "short_org":
+                clause.organisation = pick("words", "city")
+                self.organisations.append(clause.organisation)
+                return clause.organisation
+            case "also_org":
+                clause.second_organisation = self._organisation(clause.role)
+                return clause.second_organisation
             case "same_org":
                 clause.organisation = self._carried["org"] = self._organisation(clause.role)
             case "other_org":
@@ -177,6 +196,8 @@ class Writer:
             self.organisations.append(random.choice(self.organisations))
             return self.organisations[-1]
         made_up = "{company}" if role == "other" else "{institution}"
-        name = self._filled(made_up, _Clause("none", None), {}) if chance(0.5) else random.choice(self._all_organisations)
+        name = (
+            self._filled(made_up, _Clause("none", None), {}) if chance(0.5) else random.choice(self._all_organisations)
+        )
         self.organisations.append(name)
         return name

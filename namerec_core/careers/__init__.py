@@ -1,0 +1,1 @@
+"""The career facts of all pages -> one record for each person."""
