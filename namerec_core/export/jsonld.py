@@ -9,11 +9,13 @@ from typing import Any
 
 from namerec_core.analysis.tables import Tables
 from namerec_core.facts.careers.fact import STUDENTS
+from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.storage.schemas import Row
 
 Node = dict[str, Any]
 
-_PUBLISHED = 0.8
+_PUBLISHED = 0.85
+"""A knowledge base takes these properties for true, and for the present."""
 _PLURAL = re.compile(r"(?i)(?<=[^eu])s$|(?<=ate)s$")  # of a heading such as "Lecturers"
 
 # Spelled out, so that a reader needs no network.
@@ -44,9 +46,16 @@ def _people(tables: Tables, urls: dict[str, str]) -> Iterator[Node]:
     for row in tables.rows("page_owners", "doc_id", "person_id"):
         owned[row["person_id"]].add(row["doc_id"])
     positions, degrees = (_by_person(tables.rows_if_any(table)) for table in ("positions", "degrees"))
+    addresses = {
+        fact["doc_id"]: fact["organisation"]
+        for fact in tables.rows_if_any("career_facts", "doc_id", "kind", "organisation", "confidence")
+        if fact["kind"] == "affiliation" and fact["confidence"] >= _PUBLISHED
+    }
     for person in tables.rows("people"):
+        key = person["person_id"]
+        stated = [addresses[doc_id] for doc_id in owned[key] if doc_id in addresses]
         yield {
-            "@id": _person(person["person_id"]),
+            "@id": _person(key),
             "@type": "Person",
             "name": person["display_name"],
             "givenName": person["first_name"],
@@ -55,9 +64,10 @@ def _people(tables: Tables, urls: dict[str, str]) -> Iterator[Node]:
             "alternateName": person["variants"],
             "url": person["homepage_url"],
             "sameAs": person["orcid"] and f"https://orcid.org/{person['orcid']}",
-            **_career(person["affiliations"], positions[person["person_id"]], degrees[person["person_id"]]),
-            "mainEntityOfPage": _pages(owned[person["person_id"]], urls),
-            "subjectOf": _pages(named_on[person["person_id"]], urls),
+            "affiliation": _organisations(_present(person["affiliations"], positions[key], stated)),
+            **_career(positions[key], degrees[key]),
+            "mainEntityOfPage": _pages(owned[key], urls),
+            "subjectOf": _pages(named_on[key], urls),
         }
 
 
@@ -68,13 +78,18 @@ def _by_person(rows: Iterable[Row]) -> dict[str, list[Row]]:
     return found
 
 
-def _career(affiliations: list[str], positions: list[Row], degrees: list[Row]) -> Node:
-    """The properties speak of the present, and are taken for true: what is past or in doubt stays out."""
-    present = [one for one in positions if one["current"]]
-    left = {one["organisation"] for one in positions} - {one["organisation"] for one in present}
-    jobs = [one for one in present if one["confidence"] >= _PUBLISHED and one["role"] not in STUDENTS]
+def _present(affiliations: list[str], positions: list[Row], stated: list[str]) -> list[str]:
+    """Those of a present position, and the first if one's own pages clearly give it and no post there has ended."""
+    held, left = ({one["organisation"] for one in positions if one["current"] is tense} for tense in (True, False))
+    home = {name for name in affiliations[:1] if any(same_institution(name, other) for other in stated)}
+    return [name for name in affiliations if name in held | (home - left)]
+
+
+def _career(positions: list[Row], degrees: list[Row]) -> Node:
+    jobs = [
+        one for one in positions if one["current"] and one["confidence"] >= _PUBLISHED and one["role"] not in STUDENTS
+    ]
     return {
-        "affiliation": _organisations(name for name in affiliations if name not in left),
         "jobTitle": list(dict.fromkeys(_PLURAL.sub("", job["title"]) for job in jobs)),
         "worksFor": _organisations(job["organisation"] for job in jobs),
         "alumniOf": _organisations(one["organisation"] for one in degrees if one["confidence"] >= _PUBLISHED),

@@ -22,7 +22,7 @@ def with_careers(tables, folder):
         ],
         "positions": [
             okafor | {"title": "Associate Professors", "organisation": "Leeds", "current": True},
-            okafor | {"title": "Reader", "organisation": "Doubtful", "current": True, "confidence": 0.65},
+            okafor | {"title": "Reader", "organisation": "Doubtful", "current": True, "confidence": 0.81},
             okafor | {"title": "Assistant Professor", "organisation": "University of Aston", "current": False},
         ],
         "degrees": [okafor | {"degree": "phd", "organisation": "Yale"}],

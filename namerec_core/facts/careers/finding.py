@@ -26,7 +26,7 @@ from namerec_core.facts.page_facts import PageFacts
 T = TypeVar("T")
 
 _LIKELY = 0.3
-_KEPT, _CLEAR_AFFILIATION = 0.3, 0.6
+_KEPT, _CLEAR_AFFILIATION = 0.3, 0.8
 _LONGEST_EVIDENCE = 300
 _AND = re.compile(r",? (?:and|&) (?:at )?(?:the )?")
 
@@ -57,7 +57,7 @@ def find_careers(
 def _at_home(fact: CareerFact, home: CareerFact) -> CareerFact:
     """The address block says where the owner holds a present position."""
     if fact.person == home.person and fact.current and not fact.organisation and home.confidence >= _CLEAR_AFFILIATION:
-        return replace(fact, organisation=home.organisation)
+        return replace(fact, organisation=home.organisation, confidence=min(fact.confidence, home.confidence))
     return fact
 
 
