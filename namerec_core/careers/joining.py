@@ -10,6 +10,8 @@ from namerec_core.facts.careers.institutions import same_institution
 SURE = 0.8
 """The confidence from which a fact reaches `positions`, `degrees` and `advising`."""
 _LIKELY = 0.5
+_ONE_OF_SEVERAL = 0.7
+"""A present position need not be the main one, which is what an affiliation is learned to be."""
 _PASSING_ROLES = frozenset((*STUDENTS, "postdoc"))
 _MOST_INSTITUTIONS = 200
 
@@ -58,7 +60,10 @@ def career_of(reports: Iterable[Report]) -> Career:
         by_kind[report.kind].append(report)
     degrees = list(_degrees(by_kind["degree"]))
     positions = sorted(_positions(by_kind["position"], degrees), key=lambda one: (not one.current, -one.confidence))
-    home = _home([*by_kind["affiliation"], *(one for one in by_kind["position"] if one.is_own and one.current)])
+    held = (one for one in by_kind["position"] if one.is_own and one.current)
+    home = _home(
+        [*by_kind["affiliation"], *(one._replace(confidence=_ONE_OF_SEVERAL * one.confidence) for one in held)]
+    )
     institutions = dict.fromkeys((home, *(one.organisation for one in positions)))
     return Career(positions, degrees, [name for name in institutions if name])
 

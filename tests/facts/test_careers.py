@@ -81,6 +81,18 @@ def test_openings_prizes_and_menus_are_no_facts():
     )
 
 
+def test_a_list_of_advisers_is_no_list_of_students():
+    html = "<h1>{Maria|Okafor}</h1><p>I am a Professor.<h2>My advisers</h2><ul><li>{Ali|Khan}<li>{Eva|Berg}</ul>"
+    assert not {("Ali Khan", "Maria Okafor"), ("Eva Berg", "Maria Okafor")} & facts(html)
+
+
+def test_an_institute_of_a_university_gives_way_to_the_university():
+    html = (
+        "<h1>{Maria|Okafor}</h1><p>I am a Lecturer at the Robotics Institute in the School of Law at Aston University."
+    )
+    assert facts(html) == {("Maria Okafor", "lecturer", "Aston University", True)}
+
+
 def test_i_on_a_page_that_names_no_owner_is_left_for_the_site_to_settle():
     assert facts("<h2>About</h2><p>I am a Lecturer at Aston University.") == {("lecturer", "Aston University", True)}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namerec_core.facts.careers.institutions import is_department, is_specific, known_institutions
+from namerec_core.facts.careers.institutions import is_department, is_specific, known_institutions, says_its_kind
 from namerec_core.names.name import fold
 
 Floats = NDArray[np.float32]
@@ -18,7 +18,7 @@ TOKEN = re.compile(r"[A-Z]?[a-z]{5,30}(?=[A-Z])|\w+|\n+|\t|\S")
 OUTSIDE, BEGIN, INSIDE = range(3)
 DILATIONS = (1, 2, 4, 1)
 _LIKELY, _POSSIBLE, _CLEAR_START = 0.35, 0.2, 3
-_REST_OF_WORD = re.compile(r"-[a-z]{1,3}\b")
+_REST_OF_WORD = re.compile(r"-[^\W\d]+")
 _LOOSE_ENDS = frozenset("of the at and in for de from et do di del".split())
 
 
@@ -105,6 +105,8 @@ def _runs(probabilities: Floats, tokens: Sequence[re.Match[str] | None]) -> Iter
 def _trimmed(text: str, words: list[re.Match[str]]) -> tuple[int, int] | None:
     """A name does not start or end with a mark or a small word, nor end with an open bracket or half a word."""
     firm = [word for word in words if word[0].isalnum() and word[0] not in _LOOSE_ENDS]
+    while firm and firm[-1][0].islower() and firm[-1][0].isascii() and not _goes_with_the_name(text, firm[-1]):
+        firm.pop()
     if not firm:
         return None
     start, end = firm[0].start(), firm[-1].end()
@@ -114,6 +116,11 @@ def _trimmed(text: str, words: list[re.Match[str]]) -> tuple[int, int] | None:
         ) + start
     rest = _REST_OF_WORD.match(text, end)
     return start, rest.end() if rest else end
+
+
+def _goes_with_the_name(text: str, word: re.Match[str]) -> bool:
+    """Names end in lower case in "Aston university" and "Institut de physique", but seldom otherwise."""
+    return says_its_kind(word[0]) or text.endswith((" de ", " di ", " de la ", " d'"), 0, word.start())
 
 
 def softmax(scores: Floats) -> Floats:

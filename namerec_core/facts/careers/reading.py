@@ -23,6 +23,7 @@ _STUDYING = ("student", "candidate")
 _BEFORE_A_CUE, _AFTER_A_CUE, _TOP, _BOTTOM = 160, 260, 600, 300
 _INSTITUTION = re.compile(r"universi|institut|college")
 _THESIS = re.compile(r"thesis|dissertation|advis|supervis|\bph\.? ?d\b|\b[mb]\.?sc\b")
+_ADVISERS = re.compile(r"(?:\w+ ){0,2}(?:advis[oe]rs|supervisors|mentors):?")
 _UNCITED = re.compile("[^C]+")
 _MONTH = (
     r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|fall|autumn|winter)[a-z]*\.?,? ?|\d\d?[./])"
@@ -42,7 +43,8 @@ _OBJECT = re.compile(
     rf"(?: ?:| is| was| are| were)?)\s{_TITLES}"
 )
 _LISTED = re.compile(rf"[NW](?: \([^()]*\))?(?:,|,? and| &|;| ?/) ?{_TITLES}")
-_PART_OF = re.compile(r"(?: \(\w+\))?(?:, | [|-] | (?:at|of) |\n)(?:the )?")
+_JOINT = r"(?:, | [|-] | (?:at|of|in) (?:the )?|\n+)"
+_PART_OF = re.compile(rf"(?: \(\w+\))?{_JOINT}(?:(?:school|faculty|department|college) [a-z &]{{1,50}}{_JOINT})?")
 _LOOK_AROUND, _LONGEST_TITLES, _LONGEST_ENTRY = 110, 60, 600
 
 
@@ -161,6 +163,11 @@ class Reading:
     def sentence_start(self, offset: int) -> int:
         return self.sentence_starts[bisect_right(self.sentence_starts, offset) - 1]
 
+    def lists_advisers(self, offset: int) -> bool:
+        """Whether it is under a heading such as "My advisers", whose names are no students."""
+        heading = self.outline.heading_over(offset)
+        return bool(heading and _ADVISERS.fullmatch(self.masked, heading.start, heading.end))
+
     def span_of(self, mention: int) -> Span:
         return self.mentions[mention].start_char, self.mentions[mention].end_char
 
@@ -188,7 +195,8 @@ def _without_parts(organisations: Sequence[Organisation], masked: str) -> list[O
         one
         for one, following in pairwise(organisations)
         if _PART_OF.fullmatch(masked, one.end, following.start) and is_university(following.text)
-        if says_its_kind(one.text) and not (is_university(one.text) or is_known(one.text))
+        if (says_its_kind(one.text) or "cent" in one.text.lower())
+        and not (is_university(one.text) or is_known(one.text))
     }
     return [one for one in organisations if one not in parts]
 

@@ -8,7 +8,7 @@ from namerec_core.facts.careers.fact import STUDENTS, CareerFact
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.page import Mention
 
-_MOST_OF_A_KIND, _DOUBTFUL = 50, 0.3
+_MOST_OF_A_KIND, _DOUBTFUL, _SECOND_DOCTORATE = 50, 0.3, 0.85
 
 
 def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
@@ -21,16 +21,19 @@ def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
         elif index is not None and _details(fact) == _details(alike[index]):
             alike[index] = _confirmed(alike[index], fact)
 
-    def is_implied(fact: CareerFact) -> bool:
-        """By the degree that a student's time ended in, or by a surer claim of the opposite."""
+    def gives_way(fact: CareerFact) -> bool:
+        """To the degree that a student's time ended in, or to a surer claim that says otherwise."""
         if fact.kind == "advising":
             return any(
                 o.confidence > fact.confidence for o in kept.get(("advising", fact.adviser, None, fact.person), ())
             )
+        if fact.role == "phd":  # a second doctorate is rarer than a misreading
+            surest = max(other.confidence for other in kept["degree", fact.person, "phd", None])
+            return fact.confidence < min(surest, _SECOND_DOCTORATE)
         degrees = kept.get(("degree", fact.person, STUDENTS.get(fact.role or ""), None), ())
         return fact.current is False and any(_may_be_one(fact.organisation, one.organisation) for one in degrees)
 
-    found = (fact for alike in kept.values() for fact in alike if not is_implied(fact))
+    found = (fact for alike in kept.values() for fact in alike if not gives_way(fact))
     return sorted(found, key=lambda fact: fact.start_char or 0)
 
 

@@ -59,7 +59,7 @@ def pairs(reading: Reading, statements: Sequence[Statement]) -> Iterator[Option[
         opening = max(reading.sentence_start(start) - 15, start - _LONGEST_OPENING, 0)
         may_advise = _ADVISING.search(reading.masked, opening, end + 15)
         is_listed = reading.outline.heading_over(start) or n_between(reading.cue_starts, start - NEAR, end)
-        may_study = person is not head and (person in said.roles or is_listed)
+        may_study = person is not head and not reading.lists_advisers(start) and (person in said.roles or is_listed)
         if may_advise or may_study:
             shared = [*_name(reading, number), *said.of("person", person)]
             if may_study:

@@ -101,7 +101,7 @@ def _people_below_headings(reading: Reading) -> dict[Cue, list[int]]:
     heads = [cues[:_CUES_IN_A_HEADING] for cues in by_line.values()]
     head_starts = [cues[0].start for cues in heads]
     for number, start in enumerate(reading.name_starts):
-        index = bisect_left(head_starts, start)
+        index = 0 if reading.lists_advisers(start) else bisect_left(head_starts, start)
         for cues in heads[max(0, index - _HEADINGS_OVER_A_NAME) : index]:
             for cue in cues:
                 listed[cue].append(number)
