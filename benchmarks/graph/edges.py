@@ -2,9 +2,8 @@
 
     python -m benchmarks.graph.edges DATA/acl-anthology/xml.tar.gz [--pages N] [--seed N] [--cache FOLDER]
 
-A person whom we found stands for the true one behind most of their mentions. Leniently, an edge is right
-if it joins two such people who did write together, and is not there twice. Strictly, only the largest
-part of a split person stands for them.
+A person whom we found stands for the true one behind most of their mentions. Of a person who is split, only
+the largest part does. An edge is right if it joins two such people who did write together.
 """
 
 import argparse
@@ -19,11 +18,14 @@ from random import Random
 from benchmarks.graph.anthology_crawl import Truth, write_crawl
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
-from namerec_core.identity.evidence import MAX_AUTHORS
 from namerec_core.names.name import fold
 from namerec_core.storage.schemas import Row
 from namerec_core.storage.table_format import GRAPH_FILE
+from namerec_core.training.identity.fitting import calibration_error
+from namerec_core.works.grouping import MAX_AUTHORS
 from namerec_core.works.titles import title_key
+
+_MOSTLY_BY_RULE = ("shared_work", "same_site", "site_owner")
 
 Author = tuple[Row, str | None]
 """A mention, and who it really is."""
@@ -68,10 +70,26 @@ def score_edges(
         frozenset(pair) for x in truth.papers if len(x.authors) <= MAX_AUTHORS for pair in combinations(x.authors, 2)
     }
     edges = set(map(frozenset, edges))
-    for how, meaning in (("leniently", stands_for), ("strictly", {found: person for person, found in largest.items()})):
-        right = expected & {frozenset(map(meaning.get, edge)) for edge in edges}
-        report(f"edges, {title}, {how}", len(right), len(edges), len(expected))
+    meaning = {found: person for person, found in largest.items()}
+    right = expected & {frozenset(map(meaning.get, edge)) for edge in edges}
+    report(f"edges, {title}", len(right), len(edges), len(expected))
     return stands_for
+
+
+def score_joins(tables: Tables, authors: list[Author]) -> None:
+    """A join is right if its mention is the one whom most of the person's other mentions are."""
+    joins, votes = {row["mention_id"]: row for row in tables.rows("person_mentions")}, defaultdict(Counter)
+    known = [(joins[mention["mention_id"]], who) for mention, who in authors if who and mention["mention_id"] in joins]
+    for join, who in known:
+        votes[join["person_id"]][who] += 1
+    judged = [
+        (join["score"], others[who] == max(others.values()), join["reason"])
+        for join, who in known
+        if join["reason"] != "seed" and (others := votes[join["person_id"]] - Counter([who]))
+    ]
+    for title, left_out in (("all joins", ()), ("joins without a shared work or site", _MOSTLY_BY_RULE)):
+        pairs = [(score, is_right) for score, is_right, reason in judged if reason not in left_out]
+        print(f"{title:42} calibration error {calibration_error(pairs):.3f} on {len(pairs):,}")
 
 
 def score(tables: Tables, truth: Truth) -> None:
@@ -80,6 +98,7 @@ def score(tables: Tables, truth: Truth) -> None:
     person_of = {row["mention_id"]: row["person_id"] for row in tables.rows("person_mentions")}
     edges = (row.values() for row in tables.rows("collaborations", "person_a", "person_b"))
     stands_for = score_edges("namerec", edges, authors, lambda mention: person_of.get(mention["mention_id"]), truth)
+    score_joins(tables, authors)
 
     def spelling(mention: Row) -> str:
         return title_key("".join(mention[part] or "" for part in ("first_name", "middle_name", "last_name")))

@@ -6,36 +6,16 @@ Each paper is taken as a page of its own. The names are split in two halves by a
 """
 
 import argparse
-import html
-import re
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from math import comb
 from pathlib import Path
 from statistics import mean
 
-from namerec_core.identity.evidence import note_work
-from namerec_core.identity.profile import SEED, Profile
+from namerec_core.identity.model import shipped_model
 from namerec_core.identity.resolving import resolve
-from namerec_core.names.person_name import compatible, typed_name
-from namerec_core.training.corpora.files import read_files
-
-
-def papers(xml: str) -> Iterator[tuple[Profile, str]]:
-    """For each paper the ambiguous author's profile, and who that really is. The files are not well-formed XML."""
-
-    def field(text: str, tag: str) -> str:
-        value = html.unescape(re.search(f"<{tag}>(.*?)</{tag}>", text, re.DOTALL)[1]).strip()
-        return "" if value == "null" else value
-
-    name = typed_name(field(xml, "FullName"))
-    for number, paper in enumerate(xml.split("<publication>")[1:]):
-        others = [other for other in map(typed_name, field(paper, "authors").split(",")) if other.is_whole]
-        names = [name, *(other for other in others if not compatible(other, name))]
-        authors = [Profile({f"{number} {place}": SEED}, {one}) for place, one in enumerate(names)]
-        note_work(authors, field(paper, "title"))
-        authors[0].affiliations.update(filter(None, [field(paper, "organization")]))
-        yield authors[0], field(paper, "label")
+from namerec_core.training.identity.aminer import labelled_name, read_names
+from namerec_core.training.identity.fitting import calibration_error
 
 
 def pairwise_scores(found: Sequence[Hashable], right: Sequence[Hashable]) -> tuple[float, float, float]:
@@ -46,24 +26,22 @@ def pairwise_scores(found: Sequence[Hashable], right: Sequence[Hashable]) -> tup
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
 
 
-def measure(files: Sequence[bytes]) -> dict[str, list[float]]:
-    results = {"the resolver": [], "matching by spelling": []}
-    for content in files:
-        profiles, labels = zip(*papers(content.decode()), strict=True)
-        resolve(profiles)
-        results["the resolver"].append(pairwise_scores([profile.current for profile in profiles], labels))
-        results["matching by spelling"].append(pairwise_scores([0] * len(labels), labels))
-    return {system: list(map(mean, zip(*scores, strict=True))) for system, scores in results.items()}
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--half", choices=("tuning", "reporting"), default="reporting")
     arguments = parser.parse_args()
-    files = [content for _, content in sorted(read_files(arguments.data, ".xml"))][arguments.half == "reporting" :: 2]
-    for system, (precision, recall, f1) in measure(files).items():
-        print(f"{system}, {len(files)} names: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
+    names, joins = read_names(arguments.data, arguments.half), []
+    results = {"the resolver": [], "matching by spelling": []}
+    for entries in names:
+        crawl, labels = labelled_name(entries, shipped_model().lexicon), [entry.person for entry in entries]
+        joins += [(why.score, is_right) for why, is_right in crawl.joins(resolve(crawl.profiles, shipped_model()))]
+        results["the resolver"].append(pairwise_scores([profile.current for profile in crawl.profiles], labels))
+        results["matching by spelling"].append(pairwise_scores([0] * len(labels), labels))
+    for system, scores in results.items():
+        precision, recall, f1 = map(mean, zip(*scores, strict=True))
+        print(f"{system}, {len(names)} names: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
+    print(f"calibration error of {len(joins):,} joins: {calibration_error(joins):.3f}")
 
 
 if __name__ == "__main__":

@@ -3,14 +3,30 @@
 from namerec_core.facts.affiliations import affiliation_of
 from namerec_core.facts.both_scripts import twins_of
 from namerec_core.facts.citations.finding import find_citations
-from namerec_core.facts.owners import claim_of, orcids_of
+from namerec_core.facts.introductions import arrivals_of, renamings_of, single_names_of
+from namerec_core.facts.name_links import identifiers_of
+from namerec_core.facts.owners import claim_of
 from namerec_core.facts.page import NamedPage
 from namerec_core.facts.page_facts import PageFacts
+from namerec_core.facts.site_signs import site_signs
 
 
 def find_facts(doc_id: str, page: NamedPage) -> PageFacts:
     citations = find_citations(page)
     claim = claim_of(page, citations)
-    affiliation = affiliation_of(page) if claim.owner else None
-    orcids, twins = orcids_of(page, claim), twins_of(page.text, page.mentions, claim.owner)
-    return PageFacts(doc_id, page.url, page.mentions, citations, claim, orcids, affiliation, twins)
+    cited = {person for citation in citations for person in (*citation.authors, *citation.editors)}
+    loose = [mention for mention in page.mentions if mention not in cited]
+    return PageFacts(
+        doc_id,
+        page.url,
+        page.mentions,
+        citations,
+        claim,
+        affiliation=affiliation_of(page) if claim.owner else None,
+        signs=site_signs(page),
+        identifiers=identifiers_of(page),
+        twins=twins_of(page.text, page.mentions),
+        renamings=list(renamings_of(page, loose)),
+        single_names=list(single_names_of(page, loose)),
+        arrivals=list(arrivals_of(page, loose)),
+    )

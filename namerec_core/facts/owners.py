@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from namerec_core.facts.both_scripts import is_latin, parted
 from namerec_core.facts.citations.citation import Citation
-from namerec_core.facts.identifiers import ORCID, checked_orcid
 from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.facts.site_signs import title_parts
 from namerec_core.names.name import fold
 from namerec_core.names.person_name import PersonName, compatible
 
@@ -34,16 +35,30 @@ _ROLE_AFTER = re.compile(
     r"|Postdoc|@)"
 )
 _ROLE_IN_GROUP = re.compile(r"(?i)\b(?:principal investigator|lab members|group members|our (?:lab|group))\b")
-_ORCID = re.compile(rf"(?i)orcid\W.{{0,12}}?({ORCID})")
+_ABOUT_A_PERSON = re.compile(
+    r"(?i)\b(?:profess|lecturer|ph\.? ?d|student|fellow|researcher|scientist|post-?doc|assistant|e-?mail|cv\b"
+    r"|curriculum|bio(?:graphy)?\b|publications|research interests|s?he is|I am|my )|@"
+    r"|\u6559\u6388|\u535a\u58eb|\u7814\u7a76"
+)
 _TOP_CHARACTERS = 400
 _ENOUGH = 3.0
 _PEOPLE_IN_A_DIRECTORY = 5
-_MAX_CANDIDATES = 20
+_MAX_COMPARED, _MAX_CANDIDATES = 20, 5
+
+
+class Candidate(NamedTuple):
+    mention: Mention
+    cues: Mapping[str, float]
+    """What speaks for this being the owner, and how loudly."""
 
 
 class Claim(NamedTuple):
     owner: Mention | None
     kind: Kind
+    candidates: Sequence[Candidate] = ()
+    """The likeliest first. With the site's other pages, one of them may yet be the owner."""
+    is_about_a_person: bool = False
+    """Whether the page speaks of a post, a degree or the like."""
 
 
 def claim_of(page: NamedPage, citations: Sequence[Citation]) -> Claim:
@@ -56,29 +71,33 @@ def claim_of(page: NamedPage, citations: Sequence[Citation]) -> Claim:
     cues: dict[PersonName, dict[str, float]] = defaultdict(dict)
     spelled: dict[PersonName, Mention] = {}
     for mention, cue, weight in _cues(page, loose, citations, n_people):
-        if mention.name.is_whole:
-            cues[mention.name][cue] = weight
-            spelled.setdefault(mention.name, mention)
-    names = sorted(cues, key=lambda name: -sum(cues[name].values()))[:_MAX_CANDIDATES]
-    pooled = {
-        name: {cue: w for other in names if compatible(name, other) for cue, w in cues[other].items()} for name in names
-    }
+        name = parted(mention)[0].name
+        cues[name][cue] = weight
+        spelled.setdefault(name, mention)
+    names = sorted(cues, key=lambda name: -sum(cues[name].values()))[:_MAX_COMPARED]
+    pooled = {name: {cue: w for x in names if _fit(name, x) for cue, w in cues[x].items()} for name in names}
     scores = {name: sum(found.values()) for name, found in pooled.items()}
+    names.sort(key=lambda name: (-scores[name], not name.has_full_given))
+    candidates = [Candidate(spelled[name], pooled[name]) for name in names[:_MAX_CANDIDATES]]
+    is_about_a_person = bool(_ABOUT_A_PERSON.search(page.text))
 
-    best = max(names, key=lambda name: (scores[name], name.has_full_given), default=None)
-    if best and scores[best] >= _ENOUGH and (best.has_full_given or "author" not in pooled[best] or scores[best] > 5):
-        # The same person's name in another script is no rival.
-        rivals = (
-            name
-            for name in names
-            if not compatible(name, best) and name.family[0].isascii() == best.family[0].isascii()
-        )
-        runner_up = max((scores[name] for name in rivals), default=0)
-        if scores[best] - runner_up >= 1:
-            return Claim(spelled[best], "group" if is_group or "head" in pooled[best] else "personal")
-    return Claim(
-        None, "group" if is_group else "directory" if n_people >= _PEOPLE_IN_A_DIRECTORY + len(citations) else "other"
-    )
+    if names and _stands_out(names[0], scores, is_an_author="author" in pooled[names[0]]):
+        kind: Kind = "group" if is_group or "head" in pooled[names[0]] else "personal"
+        return Claim(spelled[names[0]], kind, candidates, is_about_a_person)
+    kind = "group" if is_group else "directory" if n_people >= _PEOPLE_IN_A_DIRECTORY + len(citations) else "other"
+    return Claim(None, kind, candidates, is_about_a_person)
+
+
+def _fit(a: PersonName, b: PersonName) -> bool:
+    return a == b or (a.is_whole and b.is_whole and compatible(a, b))
+
+
+def _stands_out(best: PersonName, scores: Mapping[PersonName, float], *, is_an_author: bool) -> bool:
+    if scores[best] < _ENOUGH or (is_an_author and not best.has_full_given and scores[best] <= 5):
+        return False
+    # The same person's name in another script is no rival.
+    rivals = (name for name in scores if not _fit(name, best) and is_latin(name) == is_latin(best))
+    return scores[best] - max((scores[name] for name in rivals), default=0) >= 1
 
 
 def _cues(
@@ -86,6 +105,7 @@ def _cues(
 ) -> Iterator[tuple[Mention, str, float]]:
     text, whole = page.text, [mention for mention in loose if mention.name.is_whole]
     yield from ((mention, "title", 4.0) for mention in _named_in_title(page, whole))
+    yield from ((mention, "title", 4.0) for mention in _single_name_in_title(page, loose))
     if whole:
         yield whole[0], "first", _weight_of_first(text, whole, is_long_list=n_people >= _PEOPLE_IN_A_DIRECTORY)
 
@@ -115,10 +135,19 @@ def _cues(
 
 def _named_in_title(page: NamedPage, in_text: Sequence[Mention]) -> list[Mention]:
     """A title gives a model little to go by, so the page's own reading of a name wins."""
+    in_title = [mention for mention in page.title_mentions if mention.name.is_whole]
     if found := [mention for mention in in_text if mention.text in page.title]:
-        return found
+        scripts = {is_latin(mention.name) for mention in found}
+        return found + [mention for mention in in_title if is_latin(parted(mention)[0].name) not in scripts]
     words = set(re.findall(r"\w+", fold(page.title)))
-    return [*page.title_mentions, *(m for m in in_text[:1] if len(words & {*m.name.given, *m.name.family}) > 1)]
+    return [*in_title, *(m for m in in_text[:1] if len(words & {*m.name.given, *m.name.family}) > 1)]
+
+
+def _single_name_in_title(page: NamedPage, loose: Sequence[Mention]) -> list[Mention]:
+    """Someone who has one name, or uses one, heads the page with it and gives a role below."""
+    first = loose[:1] if loose and not loose[0].name.is_whole and loose[0].start_char < _TOP_CHARACTERS else []
+    parts = title_parts(page.title)
+    return [one for one in first if one.text.casefold() in parts and _ROLE_AFTER.match(page.text, one.end_char)]
 
 
 def _weight_of_first(text: str, people: Sequence[Mention], *, is_long_list: bool) -> float:
@@ -154,21 +183,3 @@ def _constant_authors(citations: Sequence[Citation]) -> Iterator[tuple[Mention, 
         for author in authors:
             if (share := counts[author.name.block(0)] / len(listed)) >= 0.5:
                 yield author, "author", 4 * share
-
-
-def orcids_of(page: NamedPage, claim: Claim) -> dict[Mention, str]:
-    """An ORCID belongs to the name that it directly follows or, if it is a personal page's only one, to the owner."""
-    found = [(link.end_char, match[1]) for link in page.document.links if (match := _ORCID.search(link.target))]
-    found += [(match.start(), match[1]) for match in _ORCID.finditer(page.text)]
-    ends = {mention.end_char: mention for mention in page.mentions}
-    orcids, others = {}, set()
-    for offset, written in found:
-        if not (orcid := checked_orcid(written)):
-            continue
-        if mention := ends.get(offset) or ends.get(offset - 1):
-            orcids[mention] = orcid
-        else:
-            others.add(orcid)
-    if claim.owner and claim.kind == "personal" and len(others) == 1:
-        orcids[claim.owner] = others.pop()
-    return orcids

@@ -77,5 +77,5 @@ class Corrections:
                 for member in leaving:
                     del profile.members[member]
                 members = dict.fromkeys(leaving, Reason("correction")) | {leaving[0]: SEED}
-                yield Profile(members, set(profile.names), profile.spellings.copy())
+                yield Profile(members, set(profile.names), profile.spellings.copy(), certainty=profile.certainty)
         yield profile

@@ -1,35 +1,50 @@
 """A profile -> the columns of `people` that say who it is."""
 
+import math
 from collections import Counter
 from typing import Any
 
+from namerec_core.facts.both_scripts import is_latin, is_read_backwards
+from namerec_core.identity.lexicon import UNSEEN, Lexicon
 from namerec_core.identity.profile import Profile, Spelling
 from namerec_core.names.person_name import person_name
-from namerec_core.names.tokens import is_han
+from namerec_core.names.scripts import EAST_ASIAN
+
+LEAST_PERSONHOOD = 0.5
+PERSONHOOD = {
+    # As `features.FEATURES`.
+    "the name model's confidence": 1,
+    "share of words that are known names": 1,
+    "the rarest word is one of titles": -1,
+    "mentions": 1,
+    "is an author": 1,
+    "has a whole name": 0,
+}
+
+
+def personhood_features(profile: Profile, lexicon: Lexicon, *, is_author: bool) -> list[float]:
+    name, certainty = profile.name, min(max(profile.certainty, 0.01), 0.9999)
+    words = name.given + name.family
+    unknown = (word for word in words if len(word) > 1 and word not in lexicon.given_names)
+    return [
+        math.log(certainty / (1 - certainty)),
+        lexicon.n_known_words(name) / (len(words) or 1),
+        any(word in lexicon.words and lexicon.surname_rarity((word,)) == UNSEEN for word in unknown),
+        math.log1p(min(profile.spellings.total(), 10)),
+        is_author,
+        name.is_whole,
+    ]
 
 
 def describe(profile: Profile) -> dict[str, Any]:
-    def quality(spelling: Spelling) -> tuple[object, ...]:
-        name, text = person_name(*spelling[1:]), spelling.text
-        has_usual_case = not (text.islower() or (spelling.last_name or "").isupper())
-        full_first = bool(name.given) and len(name.given[0]) > 1
-        return (
-            name.is_whole,
-            name.has_full_given,
-            full_first,
-            has_usual_case,
-            profile.spellings[spelling],
-            len(text),
-            text,
-        )
-
-    best = max(profile.spellings, key=lambda spelling: (quality(spelling), str(spelling)))
+    best = _in_order(_best_spelling(profile), profile)
     parts = [part for part in best[1:] if part]
     variants: Counter[str] = Counter()
     for spelling, count in profile.spellings.items():
         variants[" ".join(spelling.text.split())] += count
+    is_surname_first = EAST_ASIAN.match(best.text) and not any(dot in best.text for dot in "\u00b7\u30fb")
     return {
-        "display_name": "".join(reversed(parts)) if is_han(best.text) else " ".join(parts),
+        "display_name": "".join(reversed(parts)) if is_surname_first else " ".join(parts),
         "first_name": best.first_name,
         "middle_name": best.middle_name,
         "last_name": best.last_name,
@@ -40,3 +55,41 @@ def describe(profile: Profile) -> dict[str, Any]:
         "affiliations": sorted(profile.affiliations),
         "sites": sorted(profile.homepages),
     }
+
+
+def _best_spelling(profile: Profile) -> Spelling:
+    """The fullest form of what they call themselves, read as most of their mentions are."""
+    if len(profile.spellings) == 1:
+        return next(iter(profile.spellings))
+    names = {spelling: person_name(*spelling[1:]) for spelling in profile.spellings}
+    own = {
+        frozenset(name.given + name.family) for spelling, name in names.items() if spelling.text in profile.own_names
+    }
+    surnames: Counter[frozenset[str]] = Counter()
+    for spelling, count in profile.spellings.items():
+        surnames[frozenset(names[spelling].family)] += count
+
+    def quality(spelling: Spelling) -> tuple[object, ...]:
+        name, text = names[spelling], spelling.text
+        has_usual_case = not (text.islower() or (spelling.last_name or "").isupper())
+        full_first = bool(name.given) and len(name.given[0]) > 1
+        form = name.is_whole, name.has_full_given, is_latin(name), full_first, has_usual_case
+        reading = (
+            frozenset(name.given + name.family) in own,
+            surnames[frozenset(name.family)],
+            text in profile.own_names,
+        )
+        return *form, *reading, profile.spellings[spelling], len(text), text, str(spelling)
+
+    return max(profile.spellings, key=quality)
+
+
+def _in_order(spelling: Spelling, profile: Profile) -> Spelling:
+    """A single name is a last name, and a name in its own script says which word is the surname."""
+    text, first, middle, last = spelling
+    if not (first and last):
+        return Spelling(text, None, None, " ".join(filter(None, spelling[1:])) or text)
+    latin = person_name(first, middle, last)
+    if is_latin(latin) and any(is_read_backwards(name, latin) for name in profile.names if not is_latin(name)):
+        return Spelling(text, " ".join(filter(None, (middle, last))), None, first)
+    return spelling

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from namerec_core.names.name import fold
-from namerec_core.names.person_name import PersonName, all_compatible
-
-# Beyond this many people who might be meant, none is guessed.
-_MAX_CANDIDATES = 100
+from namerec_core.names.person_name import PersonName
 
 
 class Reason(NamedTuple):
     kind: str
     evidence: str | None = None
+    score: float = 1.0
+    """The probability that the join is right."""
 
 
 SEED = Reason("seed")
@@ -32,20 +31,37 @@ class Profile:
     members: dict[str, Reason]
     """The spelling keys of this person, and what joined each. The first one is the seed."""
     names: set[PersonName]
-    """Whole names only."""
+    """Whole names, or the one word of someone who has no more."""
     spellings: Counter[Spelling] = field(default_factory=Counter)
+    own_names: set[str] = field(default_factory=set)
+    """The spellings that they call themselves by."""
     works: dict[str, str] = field(default_factory=dict)
     """Keys of works, each with words that a reader will recognise."""
-    coauthors: set[PersonName] = field(default_factory=set)
+    coauthors: set[str] = field(default_factory=set)
+    """As `evidence.coauthor_key` writes them."""
     topics: set[str] = field(default_factory=set)
-    orcid: str | None = None
+    """The words of their titles."""
+    venues: set[str] = field(default_factory=set)
+    years: set[int] = field(default_factory=set)
     affiliations: set[str] = field(default_factory=set)
+    identifiers: dict[str, str] = field(default_factory=dict)
+    """Each as its scheme, a space and its value, with a page that gives it."""
+    links: set[str] = field(default_factory=set)
+    """The addresses that links on their name lead to, and those of their own sites."""
     homepages: dict[str, str] = field(default_factory=dict)
     """The sites that this person owns, each with its best URL."""
+    places: set[str] = field(default_factory=set)
+    """The sites that name them. A page that is part of nobody's site counts as one."""
+    seats: set[str] = field(default_factory=set)
+    """The citations in which they stand beside someone of a similar name. Nobody stands in one twice."""
     rivals: set[str] = field(default_factory=set)
     """Spelling keys that are known to be other people."""
-    kin: set[str] = field(default_factory=set)
-    """Shared by the "Y. Wang"s of one site, who are one person unless their works show otherwise."""
+    doubts: dict[str, Reason] = field(default_factory=dict)
+    """Spelling keys that may be this person too."""
+    circle: int = 0
+    """Whom their sites name, as a Bloom filter."""
+    certainty: float = 0.0
+    """The name model's highest confidence in any of their mentions."""
     successor: "Profile | None" = None
 
     @property
@@ -54,9 +70,14 @@ class Profile:
 
     @property
     def name(self) -> PersonName:
+        """The fullest one, in Latin letters if there is such a one."""
         if len(self.names) == 1:
             return next(iter(self.names))
-        return max(self.names, key=lambda name: name.fullness, default=PersonName((), ()))
+        return max(self.names, key=lambda x: ("".join(x.family).isascii(), x.fullness), default=PersonName((), ()))
+
+    @property
+    def orcid(self) -> str | None:
+        return min((one.removeprefix("orcid ") for one in self.identifiers if one.startswith("orcid ")), default=None)
 
     @property
     def current(self) -> "Profile":
@@ -69,27 +90,27 @@ class Profile:
         return profile
 
     def is_rival_of(self, other: "Profile") -> bool:
-        orcids = {self.orcid, other.orcid} - {None}
-        return len(orcids) > 1 or not other.members.keys().isdisjoint(self.rivals)
-
-    def may_be(self, other: "Profile") -> bool:
-        """Every name must fit every other, so an initial never bridges two full names."""
-        return all_compatible(self.names, other.names) and not self.is_rival_of(other)
+        """Whether they are two people for certain, whatever their names."""
+        if not self.seats.isdisjoint(other.seats):
+            return True
+        if self.identifiers and other.identifiers and len({self.orcid, other.orcid} - {None}) > 1:
+            return True
+        return any(a.rivals and not b.members.keys().isdisjoint(a.rivals) for a, b in ((self, other), (other, self)))
 
     def absorb(self, other: "Profile", reason: Reason) -> None:
         self.members |= other.members
         self.members[other.seed] = reason
-        self.names |= other.names
         self.spellings.update(other.spellings)
-        self.works |= other.works
-        self.coauthors |= other.coauthors
-        self.topics |= other.topics
-        self.orcid = self.orcid or other.orcid
-        self.affiliations |= other.affiliations
-        self.homepages |= other.homepages
-        self.rivals |= other.rivals
-        self.kin |= other.kin
+        for name in _UNITED:
+            getattr(self, name).update(getattr(other, name))
+        self.circle |= other.circle
+        self.certainty = max(self.certainty, other.certainty)
         other.successor = self
+
+
+EVIDENCE = ("works", "coauthors", "topics", "venues", "years", "links", "places", "seats", "rivals")
+"""Most of a profile, and of no use once it is settled who is who."""
+_UNITED = (*EVIDENCE, "names", "own_names", "affiliations", "identifiers", "homepages", "doubts")
 
 
 def spelling_key(doc_id: str, text: str) -> str:
@@ -102,22 +123,6 @@ def merge(a: Profile, b: Profile, reason: Reason) -> Profile:
     kept, gone = sorted((a, b), key=lambda profile: (not profile.homepages, -len(profile.members), profile.seed))
     kept.absorb(gone, reason)
     return kept
-
-
-def join_compatible(profiles: Iterable[Profile], reason: Reason) -> None:
-    """Merge profiles that share some evidence, the fullest names first. One that fits two people joins neither."""
-    distinct = dict.fromkeys(profile.current for profile in profiles)
-    if len(distinct) < 2:
-        return
-    people: list[Profile] = []
-    for profile in sorted(distinct, key=lambda profile: (profile.name.fullness, profile.seed), reverse=True):
-        fitting = [person for person in people if person.may_be(profile)]
-        if len(fitting) > 1:
-            fitting = [person for person in fitting if profile.names <= person.names]
-        if len(fitting) == 1:
-            people[people.index(fitting[0])] = merge(fitting[0], profile, reason)
-        elif len(people) < _MAX_CANDIDATES:
-            people.append(profile)
 
 
 def remaining(profiles: Iterable[Profile]) -> list[Profile]:

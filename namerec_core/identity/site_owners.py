@@ -1,54 +1,230 @@
-"""Settles the owner of each page of a site, from what all of its pages claim."""
+"""Settles the site and the owner of each page, from what all the pages around it claim."""
 
-from collections import Counter
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from namerec_core.batching import batched
+from namerec_core.facts.both_scripts import is_latin, parted, sounding_alike
 from namerec_core.facts.owners import Kind
 from namerec_core.facts.page import Mention
 from namerec_core.facts.page_facts import PageFacts
-from namerec_core.identity.sites import is_front_page, page_address
-from namerec_core.names.person_name import compatible
+from namerec_core.facts.site_signs import folder_of, is_below, page_address
+from namerec_core.identity.fit import resemble
+from namerec_core.identity.lexicon import Lexicon
+from namerec_core.identity.sites import folders_above, is_front_page, is_post, sites_among, usual_banners
+from namerec_core.names.name import fold
+from namerec_core.names.person_name import PersonName
+
+PAGES_AT_ONCE = 5_000
+_MAX_NAMES, _PAGES_CARRIED = 30, 50
+_ENOUGH, _LEAD = 3.0, 1.0
+# What a cue on any page says of the whole site. The other cues speak only for their page.
+_OF_THE_WHOLE_SITE = ("head", "called head", "named after", "author", "copyright")
+_IN_THE_ADDRESS, _ALL_PAGES_AGREE, _CLAIMED_IN_FRONT = 3.0, 6.0, 2.0
+_SHARE_OF_A_HEAD = 0.05
+
+
+class Owner(NamedTuple):
+    doc_id: str
+    """The page that names them best."""
+    mention: Mention
+    homepage: str
 
 
 class Ownership(NamedTuple):
     site: str
     kind: Kind
-    claimed_on: PageFacts | None
-    """The page that names the owner."""
+    owner: Owner | None = None
+    is_shared: bool = True
+    """Whether a name means the same person on all pages that have this ownership."""
+    within: str | None = None
+    """The site around this one, as a group's is around a member's page."""
 
 
-def ownerships(site: str, pages: Sequence[PageFacts]) -> list[Ownership]:
-    home = _home(site, pages)
-    settled = []
+def ownerships(pages: Iterable[PageFacts], lexicon: Lexicon) -> Iterator[tuple[str, Ownership]]:
+    """For each `doc_id`. `pages` are those of one territory in reading order, and only their claims are needed.
+
+    A large territory is read in parts. Each part also sees the first pages of the folders above it.
+    """
+    carried: list[PageFacts] = []
+    for part in batched(pages, lambda _: 1, PAGES_AT_ONCE):
+        settled: dict[str, Ownership] = {}
+        for site, own in sites_among([*carried, *part]).items():
+            settled |= _settle(site, own, lexicon)
+        shared = {ownership.site for ownership in settled.values() if ownership.is_shared}
+        for page in part:
+            ownership, around = settled[page.doc_id], (folder := folder_of(page.url), *folders_above(folder))
+            within = next((folder for folder in reversed(around) if folder in shared), None)
+            yield page.doc_id, ownership._replace(within=within if within != ownership.site else None)
+        last = folder_of(part[-1].url)
+        above: dict[str, list[PageFacts]] = {folder: [] for folder in reversed([last, *folders_above(last)])}
+        for page in (*carried, *part):
+            above.get(folder_of(page.url), []).append(page)
+        carried = [page for own in above.values() for page in own[:_PAGES_CARRIED]]
+
+
+def _settle(site: str, pages: Sequence[PageFacts], lexicon: Lexicon) -> dict[str, Ownership]:
+    whole = _Election(site, pages, lexicon)
+    settled: dict[str, Ownership] = {}
+    below = defaultdict(list)
     for page in pages:
-        owner, kind = page.claim
-        if home and (_same(owner, home.claim.owner) if owner else _inherits(page, home, site)):
-            settled.append(Ownership(site, home.claim.kind, home))
-        elif owner:  # someone's own page among other people's
-            settled.append(Ownership(page_address(page.url), kind, page))
+        for folder in (own_folder := folder_of(page.url), *folders_above(own_folder)):
+            below[folder].append(page)
+    corners: dict[str, Ownership] = {}
+    elections: dict[str, _Election] = {}
+    for page in pages:
+        if page.doc_id in settled or not (claimed := page.claim.owner) or not whole.is_someone_elses(page):
+            continue
+        folder = folder_of(page.url)
+        if is_below(folder, site) and folder not in elections:
+            elections[folder] = _Election(folder, below[folder], lexicon)
+        if (inner := elections.get(folder)) and inner.is_owner(claimed) and inner.is_sure:
+            settled |= _settle(folder, below[folder], lexicon)
         else:
-            settled.append(Ownership(site, kind, None))
-    return settled
+            own = Ownership(page_address(page.url), page.claim.kind, Owner(page.doc_id, claimed, page.url))
+            settled[page.doc_id] = corners.setdefault(f"{folder} {_name(claimed).block(2)}", own)
+    return {page.doc_id: settled.get(page.doc_id) or whole.ownership(page) for page in pages}
 
 
-def _home(site: str, pages: Sequence[PageFacts]) -> PageFacts | None:
-    """The page that names the owner of the whole site: the front page, or one that most others agree with."""
-    claims = [(page, page.claim.owner) for page in pages if page.claim.owner]
-    claims.sort(key=lambda claim: (not is_front_page(claim[0].url, site), len(claim[0].url), claim[0].url))
-    if claims and is_front_page(claims[0][0].url, site):
-        return claims[0][0]
-    if any(page.claim.kind == "directory" and is_front_page(page.url, site) for page in pages):
-        return None
-    votes = Counter(owner.name.block(0) for _, owner in claims)
-    return next((page for page, owner in claims if 3 * votes[owner.name.block(0)] > 2 * len(claims)), None)
+def _name(mention: Mention) -> PersonName:
+    return parted(mention)[0].name
 
 
-def _inherits(page: PageFacts, home: PageFacts, site: str) -> bool:
-    """Without a front page, a folder may hold unrelated pages, so the page must name the owner."""
-    is_surely_one_site = is_front_page(home.url, site) or "~" in site
-    return is_surely_one_site or any(_same(mention, home.claim.owner) for mention in page.mentions)
+class _Election:
+    """Who owns a site as a whole."""
+
+    def __init__(self, site: str, pages: Sequence[PageFacts], lexicon: Lexicon) -> None:
+        self._site, self._pages, self._lexicon = site, pages, lexicon
+        self._fronts = sorted(
+            (page for page in pages if is_front_page(page.url, site)), key=lambda page: (_rank(page.url), page.url)
+        )
+        self._banners = usual_banners(pages)
+        self._is_group = any(page.claim.kind == "group" for page in self._fronts or pages) or bool(
+            re.search(r"(?i)lab(?:s|oratory)?\b|group\b", site.partition("/")[2] or site.partition(".")[0])
+        )
+        self._offers: dict[PersonName, list[tuple[PageFacts, Mention, dict[str, float]]]] = defaultdict(list)
+        for page in pages:
+            for mention, cues in page.claim.candidates:
+                if page.claim.is_about_a_person or lexicon.n_known_words(_name(mention)):
+                    self._offers[_name(mention)].append((page, mention, dict(cues)))
+        self._twins = set(sounding_alike(self._offers))
+        self.is_sure = False
+        """Whether the owner's reach needs no showing page by page."""
+        self._names = self._elect()
+        self._ownership = self._of_the_winner() if self._names else None
+
+    def is_owner(self, mention: Mention) -> bool:
+        return bool(self._names) and self._are_one(self._names[0], _name(mention))
+
+    def is_someone_elses(self, page: PageFacts) -> bool:
+        """A member's page on a group's site is. A paper's, a course's or a post's is not, whoever it starts with."""
+        claim = page.claim
+        if not claim.owner or self.is_owner(claim.owner) or is_post(page.url, self._site):
+            return False
+        name, cues = _name(claim.owner), claim.candidates[0].cues
+        n_known = self._lexicon.n_known_words(name)
+        if not self._names:
+            return claim.is_about_a_person or n_known > 1 or (n_known > 0 and "title" not in cues)
+        if is_latin(name) != is_latin(self._names[0]) or not (claim.is_about_a_person and name.has_full_given):
+            return False
+        signs = ("address" in cues) + ("title" in cues) + self._is_group
+        return "introduction" in cues or (signs > 1 and (n_known > 0 or signs > 2))
+
+    def ownership(self, page: PageFacts) -> Ownership:
+        if self._ownership and (self.is_sure or self._is_tied(page)):
+            return self._ownership
+        if self._is_group and not self._names and self._is_tied(page):
+            return Ownership(self._site, "group")
+        kind = "other" if page.claim.kind == "personal" else page.claim.kind
+        return Ownership(self._site, kind, is_shared=False)
+
+    def _is_tied(self, page: PageFacts) -> bool:
+        """Without a front page, a folder may hold unrelated pages."""
+        names_the_owner = any(self.is_owner(mention) for mention, _ in page.claim.candidates)
+        return names_the_owner or not self._banners.isdisjoint(page.signs.banners)
+
+    def _are_one(self, a: PersonName, b: PersonName) -> bool:
+        return (a, b) in self._twins or (b, a) in self._twins or resemble(a, b, self._lexicon)
+
+    def _elect(self) -> list[PersonName]:
+        """The winner's names, the best first; none if nobody stands out."""
+        front = self._fronts[0].doc_id if self._fronts else None
+
+        def weight(name: PersonName) -> float:
+            return sum(sum(cues.values()) * (1 + 4 * (page.doc_id == front)) for page, _, cues in self._offers[name])
+
+        names = sorted(self._offers, key=lambda name: (-weight(name), name))[:_MAX_NAMES]
+        names.sort(key=lambda name: (not name.is_whole, not name.has_full_given))
+        people: list[list[PersonName]] = []
+        for name in names:
+            if same := next((one for one in people if any(self._are_one(x, name) for x in one[:2])), None):
+                same.append(name)
+            else:
+                people.append([name])
+        scored = sorted(((*self._score(person), person) for person in people), key=lambda entry: -entry[0])
+        if not scored or scored[0][0] < _ENOUGH:
+            return []
+        score, is_sure, best = scored[0]
+        rivals = (other for other, _, person in scored[1:] if is_latin(person[0]) == is_latin(best[0]))
+        if score - next(rivals, 0) < _LEAD:
+            return []
+        self.is_sure = is_sure
+        return best
+
+    def _score(self, names: Sequence[PersonName]) -> tuple[float, bool]:
+        """And whether the owner would be sure. The score is 0 for someone with no more than a corner of the site."""
+        offers = [offer for name in names for offer in self._offers[name]]
+        front_ids, cues = {page.doc_id for page in self._fronts}, defaultdict[str, float](float)
+        for page, _, found in offers:
+            is_front = page.doc_id in front_ids
+            cues |= {cue: max(w, cues[cue]) for cue, w in found.items() if is_front or cue in _OF_THE_WHOLE_SITE}
+        cues["address"] = _IN_THE_ADDRESS * any(self._is_in_the_address(name) for name in names)
+        claims = [page for page in self._pages if page.claim.owner]
+        own = {page.doc_id: page for page, mention, _ in offers if mention == page.claim.owner}
+        cues["agreement"] = _ALL_PAGES_AGREE * len(own) / (len(claims) + 1)
+
+        has_front = not front_ids.isdisjoint(own)
+        cues["front"] = _CLAIMED_IN_FRONT * has_front
+        is_a_directory = any(page.claim.kind == "directory" for page in self._fronts[:1])
+        is_a_lone_post = len(own) == 1 and all(is_post(page.url, self._site) for page in own.values())
+        has_most = 3 * len(own) > 2 * len(claims) and not (is_a_directory or is_a_lone_post)
+        is_head = bool(
+            cues["head"] or cues["called head"] or cues["named after"] or (self._is_group and cues["author"])
+        )
+        is_head &= len({page.doc_id for page, *_ in offers}) >= _SHARE_OF_A_HEAD * len(self._pages)
+        is_head &= self._is_group or bool(cues["author"] and not is_a_directory)
+        is_sure = bool(has_front or cues["address"] or is_head or "~" in self._site)
+        if has_front or cues["address"] or is_head or (has_most and (is_sure or len(own) > 1 or not self._fronts)):
+            return sum(cues.values()), is_sure
+        return 0, False
+
+    def _is_in_the_address(self, name: PersonName) -> bool:
+        """Only the step that names the site counts: a university's host has no say in whose folder this is."""
+        host, *folders = fold(self._site).split("/")
+        labels = host.split(".")[:-2] or host.split(".")[:1]
+        address = re.sub("[^a-z]", "", " ".join((*labels, *folders)))
+        family, given = "".join(name.family[-1:]), "".join(name.given)
+        forms = (family, given + family, family + given, f"{family}lab") if family else (given,)
+        return any(len(form) > 4 and form in address for form in forms)
+
+    def _of_the_winner(self) -> Ownership:
+        def quality(offer: tuple[PageFacts, Mention, dict[str, float]]) -> tuple[object, ...]:
+            page, mention, cues = offer
+            name = _name(mention)
+            is_own = page.claim.owner == mention
+            return name.is_whole, name.has_full_given, is_latin(name), is_own, page in self._fronts, sum(cues.values())
+
+        offers = [offer for name in self._names for offer in self._offers[name]]
+        page, mention, _ = max(offers, key=quality)
+        self._names.insert(0, _name(mention))
+        own = [one for one, mention, _ in offers if mention == one.claim.owner]
+        home = self._fronts[0] if self._fronts and self.is_sure else page
+        is_personal = home.claim.kind == "personal" if home in own else not self._is_group
+        return Ownership(self._site, "personal" if is_personal else "group", Owner(page.doc_id, mention, home.url))
 
 
-def _same(a: Mention | None, b: Mention | None) -> bool:
-    return bool(a and b and a.name.is_whole and compatible(a.name, b.name))
+def _rank(url: str) -> tuple[bool, int]:
+    """The front page proper comes before "about" and its translations."""
+    return "." in page_address(url).rpartition("/")[2] and "/" in page_address(url), len(url)

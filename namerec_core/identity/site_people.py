@@ -1,191 +1,258 @@
-"""The people and the citations of one owner's site, or of one page that has no owner.
+"""The people and the citations of one site, or of one page that is part of nobody's.
 
-Within that reach, names that fit each other and nobody else are one person.
+Within that reach, names that fit each other and nobody else are one person. Only authors who may well have a namesake
+there are left to the scorer, which sees what other sites say of their works.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from namerec_core.facts.both_scripts import is_latin, parted, sounding_alike
 from namerec_core.facts.citations.citation import Citation
+from namerec_core.facts.name_links import HOMEPAGE
 from namerec_core.facts.page import Mention
 from namerec_core.facts.page_facts import PageFacts
-from namerec_core.identity.evidence import note_work
-from namerec_core.identity.profile import (
-    SEED,
-    Profile,
-    Reason,
-    Spelling,
-    join_compatible,
-    merge,
-    remaining,
-    spelling_key,
-)
-from namerec_core.identity.site_owners import Ownership, ownerships
-from namerec_core.names.person_name import N_BLOCKINGS, PersonName, compatible, share_a_script
+from namerec_core.facts.site_signs import page_address
+from namerec_core.identity.evidence import note_circle, note_work
+from namerec_core.identity.fit import join_fitting, names_fit, resemble
+from namerec_core.identity.model import IdentityModel
+from namerec_core.identity.owner_profile import gather_owner, owners_identifiers
+from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, merge, remaining, spelling_key
+from namerec_core.identity.site_owners import Ownership
+from namerec_core.names.person_name import N_BLOCKINGS, PersonName
 from namerec_core.storage.ids import digest
 from namerec_core.works.grouping import Credit, Listing
 from namerec_core.works.titles import title_key
 
-
-def people_of_site(site: str, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]]) -> Iterator["SitePeople"]:
-    """One for each owner, and one for each page that has none."""
-    pages = sorted(pages, key=lambda page: page.doc_id)
-    reaches: dict[str, tuple[Ownership, list[PageFacts]]] = {}
-    for page, ownership in zip(pages, ownerships(site, pages), strict=True):
-        reaches.setdefault((ownership.claimed_on or page).doc_id, (ownership, []))[1].append(page)
-    return (SitePeople(ownership, owned, rivals) for ownership, owned in reaches.values())
+# A student may have written with the group as an undergraduate, or before a master's degree.
+_YEARS_BEFORE_ARRIVAL = 4
 
 
-def _spelling(mention: Mention) -> Spelling:
-    return Spelling(mention.text, mention.first_name, mention.middle_name, mention.last_name)
+def institutions_of(page: PageFacts) -> Iterator[tuple[Mention, str]]:
+    """All that identity knows of institutions comes in here."""
+    if page.claim.owner and page.affiliation:
+        yield page.claim.owner, page.affiliation.text
 
 
 class SitePeople:
-    def __init__(self, ownership: Ownership, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]]) -> None:
-        """`rivals` has, for spelling keys in a user's corrections, those that are someone else."""
-        self.ownership, self.pages = ownership, pages
-        site, _, home = ownership
-        self._rivals = rivals
+    def __init__(
+        self, ownership: Ownership, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]], model: IdentityModel
+    ) -> None:
+        """`pages` may be a part of a large site. `rivals` has, for keys in corrections, those that are someone else."""
+        self.ownership, self.pages = ownership, sorted(pages, key=lambda page: page.doc_id)
+        self._rivals, self._model = rivals, model
+        self._reason = model.reason("same_site" if ownership.is_shared else "same_page")
+        self._places = {f"same_site {ownership.site}" if ownership.is_shared else f"same_page {pages[0].doc_id}"}
+        self._places.update([f"same_site {ownership.within}"] if ownership.within and ownership.is_shared else ())
         self._profiles: dict[str, Profile] = {}
-        self._parts_of_names: dict[str, PersonName] = {}
-        self._twins: list[tuple[Profile, Profile]] = []
         self._apart: dict[str, tuple[Profile, Profile]] = {}
         """Authors who are kept apart from the others of their spelling, each with the profile of those."""
+        self._single: set[Profile] = set()
+        """Those of one word who are people even if nobody's fuller name has that word."""
         self.mentions: list[tuple[str, str]] = []
         """Each mention's id and spelling key."""
-        self.owner = self._profile(home.doc_id, home.claim.owner) if home and home.claim.owner else None
-        self.owner_key = self.owner.seed if self.owner else None
-        if home and self.owner:
-            self.owner.homepages[site] = home.url
-            self.owner.affiliations.update([home.affiliation.text] if home.affiliation else ())
         self.listings: list[Listing] = []
-        for page in pages:
+        self.owner = self._owner()
+        self.owner_key = self.owner.seed if self.owner else None
+        self._students = self._arrivals()
+        for page in self.pages:
             profiles = self._add_mentions(page)
             self.listings += [listing for one in page.citations for listing in self._listing(page, one, profiles)]
 
     def profiles(self) -> list[Profile]:
-        reason = Reason("same_site" if self.owner else "same_page")
         for author, spelled in self._apart.values():
             if not (spelled.successor or spelled.spellings.total() or spelled is self.owner):
-                author.absorb(spelled, reason)  # nobody else has that spelling, and a correction may come to name it
-        whole = [profile for profile in self._profiles.values() if profile.names]
+                author.absorb(spelled, self._reason)  # nobody else has that spelling, and a correction may name it
+        whole = [profile for profile in remaining(self._profiles.values()) if profile.name.is_whole]
+        parts = [profile for profile in remaining(self._profiles.values()) if not profile.name.is_whole]
+        apart = [author for author, _ in self._apart.values()]
         for way in range(N_BLOCKINGS):
             blocks = defaultdict(list)
             for profile in remaining(whole):
                 blocks[profile.name.block(way)].append(profile)
             for block in blocks.values():
-                join_compatible(block, reason)
-        self._join_twins()
+                join_fitting(block, self._reason)
+        self._join_other_names(whole)
         if self.owner:
-            # On her own site, "J. Doe" is Jane even where a John Doe is named too.
-            for profile in remaining(whole):
-                if profile is not self.owner.current and profile.may_be(self.owner.current):
-                    merge(self.owner.current, profile, Reason("site_owner"))
-        apart = remaining(author for author, _ in self._apart.values())
-        self._join_parts_of_names(remaining(whole) + self._relate(apart, remaining(whole), reason), reason)
-        everyone = [*self._profiles.values(), *apart]
-        return [profile for profile in remaining(everyone) if profile.names or profile.seed in self._rivals]
+            claimed = [self._profile(page, page.claim.owner) for page in self.pages if page.claim.owner]
+            gather_owner(self.owner, whole, apart, claimed, len(self.listings), self._model)
+            self.owner.current.identifiers |= owners_identifiers(self.owner.current, self.ownership, self.pages)
+        nobody = self._join_parts_of_names(remaining(parts), remaining([*whole, *apart]))
+        everyone = (profile for profile in remaining([*self._profiles.values(), *apart]) if profile not in nobody)
+        # A name that stands only in a title is a person if it is an owner's.
+        people = [one for one in everyone if one.spellings.total() or one.homepages or one.seed in self._rivals]
+        note_circle(people, self._model.lexicon)
+        return people
 
-    def _profile(self, doc_id: str, mention: Mention) -> Profile:
-        key = spelling_key(doc_id, mention.text)
-        if key not in self._profiles:
-            names = {mention.name} if mention.name.is_whole else set()
-            # A count of 0 keeps the spelling of a name that stands only in a title.
-            spellings = Counter({_spelling(mention): 0})
-            self._profiles[key] = Profile({key: SEED}, names, spellings, rivals=set(self._rivals.get(key, ())))
-            if not names:
-                self._parts_of_names[key] = mention.name
-        return self._profiles[key]
+    def _owner(self) -> Profile | None:
+        if not (owner := self.ownership.owner):
+            return None
+        # In another part of a large site, a page of that part stands in. The site joins the two later.
+        page = next((page for page in self.pages if page.doc_id == owner.doc_id), self.pages[0])
+        profile = self._profile(page, owner.mention)
+        profile.homepages[self.ownership.site] = owner.homepage
+        profile.links |= {self.ownership.site.lower(), page_address(owner.homepage)}
+        profile.own_names.add(parted(owner.mention)[0].text)
+        self._single.add(profile)
+        return profile
+
+    def _arrivals(self) -> dict[str, list[tuple[Profile, int]]]:
+        """By block, the students whose first year is known."""
+        students = defaultdict(list)
+        for page in self.pages:
+            for mention, year in page.arrivals:
+                if not (self.owner and names_fit([mention.name], self.owner.names)):
+                    students[mention.name.block(0)].append((self._profile(page, mention), year))
+        return students
+
+    def _profile(self, page: PageFacts, mention: Mention) -> Profile:
+        key = spelling_key(page.doc_id, mention.text)
+        if not (profile := self._profiles.get(key)):
+            profile = self._profiles[key] = self._new_profile(key, mention)
+            profile.rivals.update(self._rivals.get(key, ()))
+        if mention.in_title:
+            profile.certainty = max(profile.certainty, page.confidences.get(mention.mention_id, 1.0))
+        return profile
+
+    def _new_profile(self, key: str, mention: Mention) -> Profile:
+        readings = parted(mention)
+        names = {_whole_or_one_word(one.name) for one in readings}
+        # A count of 0 keeps the spelling of a name that stands only in a title.
+        return Profile({key: SEED}, names, Counter(dict.fromkeys(map(_spelling, readings), 0)), places={*self._places})
 
     def _add_mentions(self, page: PageFacts) -> dict[int, Profile]:
         """Returns the profile of each mention, by where it starts."""
-        profiles = {mention.start_char: self._profile(page.doc_id, mention) for mention in page.mentions}
+        profiles = {mention.start_char: self._profile(page, mention) for mention in page.mentions}
         for citation in page.citations:
             self._set_apart(citation, profiles)
         for mention in page.mentions:
             profile = profiles[mention.start_char]
-            profile.spellings[_spelling(mention)] += 1
+            for reading in parted(mention):
+                profile.spellings[_spelling(reading)] += 1
+            profile.certainty = max(profile.certainty, page.confidences.get(mention.mention_id, 1.0))
             self.mentions.append((mention.mention_id, profile.seed))
-        for mention, orcid in page.orcids.items():
-            is_listed = not mention.in_title and mention != page.claim.owner
-            (profiles[mention.start_char] if is_listed else self._profile(page.doc_id, mention)).orcid = orcid
-        self._twins += [(self._profile(page.doc_id, a), self._profile(page.doc_id, b)) for a, b in page.twins]
+        for named, scheme, value in page.identifiers:
+            if named and scheme == HOMEPAGE:
+                profiles[named.start_char].links.add(value)
+            elif named:
+                profiles[named.start_char].identifiers[f"{scheme} {value}"] = page.doc_id
+        for mention, institution in institutions_of(page):
+            profile = self._profile(page, mention) if mention.in_title else profiles[mention.start_char]
+            profile.affiliations.add(institution)
+        self._single.update(profiles[mention.start_char] for mention in page.single_names)
         return profiles
 
     def _set_apart(self, citation: Citation, profiles: dict[int, Profile]) -> None:
-        """One page may have several "Y. Wang"s. Each citation's waits for what other sites know of that work."""
-        common = [author for author in citation.authors if author.name.is_whole and author.name.has_common_surname]
+        """One page may have several "Y. Wang"s, and so may one citation."""
         seen: Counter[Profile] = Counter()
-        for author in common:
+        for author in citation.authors:
             seen[spelled := profiles[author.start_char]] += 1
-            if author.name.has_full_given and seen[spelled] == 1:
+            name = author.name
+            has_initials = name.is_whole and not name.has_full_given
+            too_young = self._too_young(name, citation.year) if has_initials else []
+            if seen[spelled] == 1 and not (
+                too_young or (has_initials and self._model.lexicon.has_common_surname(name))
+            ):
                 continue
             key = f"{spelled.seed} {digest(title_key(citation.title))[:8]} {seen[spelled]}"
-            if spelled.seed in self._rivals:  # a correction is about the whole spelling; the key passes its id on
-                spelled.members[key] = Reason("correction")
-            else:
-                one = Profile({key: SEED}, {author.name})
-                profiles[author.start_char], _ = self._apart.setdefault(key, (one, spelled))
+            if spelled.seed in self._rivals and seen[spelled] == 1:
+                spelled.members[key] = Reason("correction")  # it is about the whole spelling; the key passes its id on
+                continue
+            if key not in self._apart:
+                self._apart[key] = self._new_profile(key, author), spelled
+            profiles[author.start_char], _ = self._apart[key]
+            profiles[author.start_char].rivals.update(too_young)
 
-    def _relate(self, apart: Sequence[Profile], others: Sequence[Profile], reason: Reason) -> list[Profile]:
-        """Marks who may be one person. Returns one author for each name that none of `others` can stand for."""
-        blocks = defaultdict(list)
-        for profile in (*others, *apart):
-            for block in {profile.name.block(0), profile.name.block(1)}:
-                blocks[block].append(profile)
-        if self.owner:
-            owner = self.owner.current
-            fitting = [author for author in apart if owner.may_be(author)]
-            seeds = {author.seed for author in fitting}
-            for author in fitting:
-                if seeds.isdisjoint(author.rivals):  # of two who fit her in one list, either may be she
-                    owner.absorb(author, reason)
-        first_of_name = {author.name: author for author in reversed(remaining(apart))}
-        for block in {name.block(way) for name in first_of_name for way in (0, 1)}:
-            if len(related := remaining(blocks[block])) > 1:
-                for profile in related:
-                    profile.kin.add(f"{reason.kind} {related[0].seed}")
-        known = {profile.name.block(0) for profile in others}
-        return [author for name, author in first_of_name.items() if name.block(0) not in known]
-
-    def _join_twins(self) -> None:
-        for chinese, latin in self._twins:
-            a, b = chinese.current, latin.current
-            if a is not b and (a.may_be(b) if share_a_script(a.names, b.names) else not a.is_rival_of(b)):
-                merge(a, b, Reason("both_scripts"))
+    def _too_young(self, name: PersonName, year: int | None) -> list[str]:
+        """The keys of the students who came too late to have written this."""
+        students = self._students.get(name.block(0), ())
+        return [student.seed for student, came in students if year and year < came - _YEARS_BEFORE_ARRIVAL]
 
     def _listing(self, page: PageFacts, citation: Citation, profiles: Mapping[int, Profile]) -> Iterator[Listing]:
         def distinct(mentions: Sequence[Mention]) -> list[Profile]:
             return list(dict.fromkeys(profiles[mention.start_char] for mention in mentions))
 
         authors, editors, owner = distinct(citation.authors), distinct(citation.editors), self.owner
+        self._single.update(author for author in authors if not author.name.is_whole)
         # "With" gives no order of authors.
         credits = [
             Credit(author.seed, author.name.block(0), "author", None if citation.implies_owner else position, False)
             for position, author in enumerate(authors, 1)
         ]
-        if citation.implies_owner and owner and not any(x.names and compatible(x.name, owner.name) for x in authors):
+        may_hide_owner = citation.implies_owner or citation.authors_truncated
+        if (
+            may_hide_owner
+            and owner
+            and not any(resemble(author.name, owner.name, self._model.lexicon) for author in authors)
+        ):
             credits.append(Credit(owner.seed, owner.name.block(0), "author", None, True))
             authors.append(owner)
-        if not credits and (citation.implies_owner or not editors):
+        if not (credits or citation.group_authors) and (citation.implies_owner or not editors):
             return
         credits += [Credit(x.seed, x.name.block(0), "editor", position, False) for position, x in enumerate(editors, 1)]
-        title = " ".join(citation.title.split())
-        if named := [author for author in authors if author.names]:
-            note_work(named, title, doi=citation.doi)
+        if authors:
+            note_work(authors, citation, f"{page.doc_id} {citation.start_char}")
         yield Listing.of(page.doc_id, citation, credits)
 
-    def _join_parts_of_names(self, people: Sequence[Profile], reason: Reason) -> None:
-        """ "Dr Doe" and "Jane" mean the one person who has that name, or else the owner."""
-        bearers: dict[str, set[Profile]] = defaultdict(set)
-        for person in people:
-            for name in person.names:
-                for word in (*name.family, name.given[0]):
-                    bearers[word].add(person)
-        for key, name in self._parts_of_names.items():
-            word, part = (name.family[-1:] or name.given[:1] or ("",))[0], self._profiles[key]
-            fitting = bearers[word] if len(word) > 1 else set()
-            if self.owner and self.owner.current in fitting:
-                fitting = {self.owner.current}
-            if len(fitting) == 1 and not (person := next(iter(fitting))).is_rival_of(part):
-                person.absorb(part, reason)
+    def _join_other_names(self, whole: Sequence[Profile]) -> None:
+        """A name in two scripts, and a former name."""
+        bearers = defaultdict(list)
+        for profile in remaining(whole):
+            for name in profile.names:
+                bearers[name].append(profile)
+        twins = [(self._profile(page, a), self._profile(page, b)) for page in self.pages for a, b in page.twins]
+        if not all(map(is_latin, bearers)):
+            twins += [(bearers[a][0], bearers[b][0]) for a, b in sounding_alike(bearers)]
+        for native, latin in twins:
+            a, b = native.current, latin.current
+            shares_a_script = not set(map(is_latin, a.names)).isdisjoint(map(is_latin, b.names))
+            if a is not b and not a.is_rival_of(b) and (names_fit(a.names, b.names) or not shares_a_script):
+                merge(a, b, self._model.reason("both_scripts"))
+        for page in self.pages:
+            for present, former in page.renamings:
+                if person := self._profile(page, present) if present else self.owner:
+                    self._rename(person.current, self._profile(page, former).current, whole)
+
+    def _rename(self, person: Profile, former: Profile, whole: Sequence[Profile]) -> None:
+        if person is former or person.is_rival_of(former):
+            return
+        reason = self._model.reason("former_name")
+        person.own_names.update(spelling.text for spelling in person.spellings)
+        if not former.name.is_whole:  # "née Roe"
+            former.names = {PersonName(person.name.given, former.name.family)}
+            join_fitting([former, *(x for x in remaining(whole) if names_fit(x.names, former.names))], reason)
+        if not person.is_rival_of(former.current):
+            merge(person, former.current, reason)
+
+    def _join_parts_of_names(self, parts: Sequence[Profile], people: Sequence[Profile]) -> set[Profile]:
+        """ "Dr Doe" and "Jane" mean the one person who has that name, or else the owner. Returns the leftovers."""
+        owner, nobody = self.owner and self.owner.current, set()
+        bearers: dict[str, dict[PersonName, Profile]] = defaultdict(dict)
+        for person in people if parts else ():
+            for word in {word for name in person.names for word in (*name.family, *name.given[:1])}:
+                if not any(
+                    names_fit([name], [person.name]) and not person.name.has_full_given for name in bearers[word]
+                ):
+                    bearers[word][person.name] = person
+        for part in sorted(parts, key=lambda part: (part is not owner, part not in self._single)):
+            word = part.name.family[-1]
+            fitting = list(bearers[word].values()) if len(word) > 1 else []
+            if owner and any(word in (*name.family, *name.given[:1]) for name in owner.names) and len(word) > 1:
+                fitting = [owner]
+            if part is owner or part.name.is_whole or (part in self._single and len(word) > 1 and not fitting):
+                bearers[word][part.name] = part
+            elif len(fitting) == 1 and not fitting[0].is_rival_of(part):
+                part.names = set()
+                fitting[0].absorb(part, self._reason)
+            elif part.seed not in self._rivals and not (part.works and len(word) > 1):
+                nobody.add(part)
+        return nobody
+
+
+def _spelling(mention: Mention) -> Spelling:
+    return Spelling(mention.text, mention.first_name, mention.middle_name, mention.last_name)
+
+
+def _whole_or_one_word(name: PersonName) -> PersonName:
+    """Whether a word alone is a first or a last name is a guess, so it is always kept as a last name."""
+    return name if name.is_whole else PersonName((), name.family[-1:] or name.given[:1] or ("",))

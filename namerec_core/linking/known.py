@@ -7,7 +7,8 @@ from pathlib import Path
 
 from namerec_core.errors import UsageError
 from namerec_core.facts.identifiers import ORCID, checked_orcid
-from namerec_core.identity.sites import page_address, site_of
+from namerec_core.facts.site_signs import page_address
+from namerec_core.identity.sites import site_of
 from namerec_core.linking.matching import Entry
 from namerec_core.names.person_name import ANY_ORDER, typed_name
 from namerec_core.storage.spreadsheets import read_rows

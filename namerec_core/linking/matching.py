@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from namerec_core.identity.resolving import institution_words
+from namerec_core.identity.evidence import institution_words
+from namerec_core.identity.model import shipped_model
 from namerec_core.names.person_name import ANY_ORDER, PersonName, compatible
 
 _INITIALS = "rare surname and initials"
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
             yield from (
                 " ".join(sorted((name.given[0], word))) for word in name.given[1:] + name.family if len(word) > 1
             )
-        if name.is_whole and not name.has_common_surname:
+        if name.is_whole and not shipped_model().lexicon.has_common_surname(name):
             yield name.block(0)
         yield from (f"{name.block(0)} {word}" for one in self.affiliations for word in institution_words(one))
 
@@ -73,18 +74,17 @@ def _others_have_the_initial(known: Entry, person_id: str, people: Sequence[Entr
 def _evidence(known: Entry, person: Entry) -> str | None:
     if known.orcid and person.orcid:
         return "orcid" if known.orcid == person.orcid else None
-    if not (known.name.is_whole and person.name.is_whole):
-        return None
     same_site = not set(known.sites).isdisjoint(person.sites)
     if same_site and not set(known.name.family).isdisjoint(person.name.family + person.name.given):
         return "homepage"
-    if not compatible(known.name, person.name):
+    if not (known.name.is_whole and person.name.is_whole and compatible(known.name, person.name)):
         return None
     if any(_same_institution(a, b) for a in known.affiliations for b in person.affiliations):
         return "affiliation"
+    lexicon = shipped_model().lexicon
     if not (known.name.has_full_given and person.name.has_full_given):
-        return None if known.name.has_common_surname else _INITIALS
-    return "rare name" if known.name.is_rare and person.name.is_rare else "common name"
+        return None if lexicon.has_common_surname(known.name) else _INITIALS
+    return "rare name" if lexicon.is_rare(known.name) and lexicon.is_rare(person.name) else "common name"
 
 
 def _same_institution(a: str, b: str) -> bool:

@@ -6,9 +6,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.facts.citations.citation import CITATION_COLUMNS
-from namerec_core.facts.page import Mention
+from namerec_core.facts.rows import MENTION_COLUMNS
 
-_MENTION_COLUMNS = [field for field in Mention._fields if field != "in_title"]
+_MENTION_COLUMNS = (*MENTION_COLUMNS, "confidence")
 
 
 def with_names(pages: DataFrame, mentions: DataFrame, title_mentions: DataFrame) -> DataFrame:

@@ -1,13 +1,17 @@
 from dataclasses import fields
 from itertools import permutations
 
+import pyarrow as pa
 import pytest
 
 from namerec_core.identity.corrections import Correction, Corrections
-from namerec_core.identity.profile import SEED, Profile, spelling_key
-from namerec_core.identity.resolving import resolve
-from namerec_core.identity.rows import profile_from, profile_row
+from namerec_core.identity import resolving
+from namerec_core.identity.evidence import coauthor_key
+from namerec_core.identity.model import shipped_model
+from namerec_core.identity.profile import SEED, Profile, Reason, spelling_key
+from namerec_core.identity.rows import PROFILE, profile_from, profile_row
 from namerec_core.names.person_name import N_BLOCKINGS, compatible, person_name, typed_name
+from namerec_core.pipeline.schemas import arrow_schema, struct
 from tests.support.marked import page, site_people, spellings
 
 
@@ -15,8 +19,14 @@ def cite(*authors, title="Heat flow in thin films of silicon"):
     return f"{', '.join(authors)} (2020). {title}. Journal of Heat 1(2), 3-4.\n"
 
 
-def person(key, name, coauthors=(), **known):
-    return Profile({key: SEED}, {typed_name(name)}, coauthors=set(map(typed_name, coauthors)), **known)
+def resolve(profiles):
+    return resolving.resolve(profiles, shipped_model())
+
+
+def person(key, name, coauthors=(), orcid=None, **known):
+    """Whoever has co-authors has a work."""
+    known = {"identifiers": {f"orcid {orcid}": key} if orcid else {}, "works": {key: key} if coauthors else {}} | known
+    return Profile({key: SEED}, {typed_name(name)}, coauthors={coauthor_key(typed_name(x)) for x in coauthors}, **known)
 
 
 def joined(*profiles):
@@ -81,6 +91,8 @@ def test_two_differently_written_authors_of_one_work_are_two_people_on_any_site(
         ({"works": {"heat": "Heat"}}, "shared_work"),
         ({"orcid": "0000-0002-0000-0002"}, "orcid"),
         ({"coauthors": ["Ada Okafor", "B. Lindqvist"]}, "shared_coauthors"),
+        ({"links": {"example.edu/~yan"}}, "same_link"),
+        ({"identifiers": {"dblp 12/345": "a"}}, "same_link"),
     ],
 )
 def test_evidence_joins_even_a_common_name(known, reason):
@@ -165,17 +177,18 @@ def test_an_initial_never_bridges_two_full_names_in_any_order(order):
     assert joined(*(people[number] for number in order))[0] == ["ab", "c"]
 
 
-def test_a_profile_comes_back_from_its_row_as_it_was():
+def test_a_profile_comes_back_from_its_row_as_it_was(spark):
     [one] = (x for x in site_people(page("{Jane|Doe}\n" + cite("{J.|Doe}", "{R.|Doe}"))).profiles() if x.homepages)
-    one.orcid, one.affiliations, one.kin = "0000", {"Aston"}, {"kin"}
-    again = profile_from(profile_row(one))
+    one.identifiers, one.affiliations, one.doubts = {"orcid 0": "a"}, {"Aston"}, {"b": Reason("rare_name", None, 0.3)}
+    [row] = pa.array([profile_row(one)], pa.struct(arrow_schema(struct(PROFILE)))).to_pylist()
+    again = profile_from(row)
     assert [getattr(again, x.name) for x in fields(one)] == [getattr(one, x.name) for x in fields(one)]
     assert (again.name.family, again.members[again.seed].kind) == (("doe",), "seed")
 
 
 def test_a_large_block_is_compared_with_neighbours_only(monkeypatch):
-    calls, may_be = [], Profile.may_be
-    monkeypatch.setattr(Profile, "may_be", lambda *pair: calls.append(1) or may_be(*pair))
+    calls, may_be = [], resolving.may_be
+    monkeypatch.setattr(resolving, "may_be", lambda *pair: calls.append(1) or may_be(*pair))
     shared = {"coauthors": ["Ada Okafor", "B. Lindqvist"]}
     assert len(resolve([person(str(n), "Y. Wang", orcid=str(n), **shared) for n in range(1000)])) == 1000
     assert len(calls) < 20 * 1000
@@ -189,3 +202,33 @@ def test_different_holds_even_where_same_joins_the_people_on_both_sides():
     assert any({a, b} <= keys for keys in together)
     assert not any({x, y} <= keys for keys in together)
     assert set().union(*together) == {a, b, x, y}
+
+
+def test_an_unsure_pair_stays_apart_and_is_noted_with_its_score():
+    first, second = resolve([person("a", "Adaeze Okafor"), person("b", "A. Okafor")])
+    assert list(second.doubts) == [first.seed]
+    assert resolving.LEAST_TO_DOUBT <= second.doubts["a"].score < 1
+
+
+def test_more_evidence_gives_a_higher_score():
+    def score(*coauthors):
+        [one] = resolve([person(key, "Laura Wagner", coauthors) for key in "ab"])
+        return one.members["b"].score
+
+    assert 0.5 < score("B. Lindqvist") < score("B. Lindqvist", "Ada Okafor", "Peter Novak") <= 1
+
+
+def test_a_short_first_name_joins_on_a_shared_work():
+    assert joined(*(person(x[2], x, works={"heat": ""}) for x in ("Tim Okafor", "Timothy Okafor")))[1] == {
+        "shared_work"
+    }
+
+
+def test_namesakes_are_told_apart_by_their_subjects():
+    def writer(key, title):
+        return person(key, "Michael Wagner", [f"A. {key}son"], topics=set(title.split()), venues={title[-20:]})
+
+    parsing = "neural dependency parsing of low resource languages computational linguistics"
+    translation = "neural machine translation of low resource languages computational linguistics"
+    surgery = "outcomes after knee arthroplasty in elderly patients orthopaedic surgery"
+    assert joined(writer("a", parsing), writer("b", translation), writer("c", surgery))[0] == ["ab", "c"]

@@ -6,8 +6,9 @@ from chispa import assert_df_equality
 from deltalake import DeltaTable
 
 from namerec_core.cli.main import main
+from namerec_core.document.urls import doc_id
 from namerec_core.pipeline import tuning
-from namerec_core.pipeline.graph import ids
+from namerec_core.pipeline.graph import ids, profiles, sites
 from namerec_core.storage.schemas import table_names
 from namerec_core.storage.table_format import BUILDING, mark_graph
 from tests.support.crawls import write
@@ -106,6 +107,22 @@ def test_people_are_joined_across_sites_on_evidence_alone(graph_tables):
     assert reasons == {"same_site", "shared_work", "rare_name"}
 
 
+def test_people_have_identifiers_and_confidences_and_joins_have_scores(graph_tables):
+    [orcid] = rows(graph_tables, "person_identifiers")
+    assert (orcid["scheme"], orcid["value"], orcid["doc_id"]) == ("orcid", "0000-0002-1825-0097", doc_id(OKAFOR))
+    assert orcid["person_id"] == who(graph_tables)[NOVAK, "Adaeze Okafor"]
+    assert all(0.5 <= person["confidence"] <= 1 for person in rows(graph_tables, "people"))
+    scores = {row["reason"]: row["score"] for row in rows(graph_tables, "person_mentions")}
+    assert 0.5 < scores["rare_name"] < scores["seed"] == 1
+
+
+def test_an_unsure_pair_is_a_possible_duplicate(graph_tables):
+    person = who(graph_tables)
+    pair = sorted((person[STAFF, "Elena Petrov"], person[WANG, "E. Petrov"]))
+    [found] = (row for row in rows(graph_tables, "possible_duplicates") if [row["person_a"], row["person_b"]] == pair)
+    assert (found["evidence"], 0.2 <= found["score"] < 1) == ("rare_name", True)
+
+
 @pytest.fixture(scope="module")
 def corrected(graph_tables, tmp_path_factory):
     """The tables after `link`, then corrections, then a run on a changed crawl that does not give them again."""
@@ -166,6 +183,19 @@ def test_the_settings_for_a_large_graph_give_the_same_tables_and_are_undone(spar
     assert main(["graph", str(tables)]) == 0
     assert content(tables) == content(graph_tables)
     assert list(map(spark.conf.get, tuning._FOR_MANY_SMALL_ROWS)) == usual
+
+
+@pytest.mark.slow
+def test_sites_and_blocks_that_are_dealt_into_parts_give_the_same_people(graph_tables, tmp_path, monkeypatch):
+    tables = shutil.copytree(graph_tables, tmp_path / "tables")
+    monkeypatch.setattr(sites, "PAGES_A_PART", 1)
+    monkeypatch.setattr(profiles, "PROFILES_AT_ONCE", 4)
+    mark_graph(str(tables), BUILDING)
+    assert main(["graph", str(tables)]) == 0
+    assert who(tables) == who(graph_tables)
+    assert content(tables, ["page_owners", "collaborations"]) == content(
+        graph_tables, ["page_owners", "collaborations"]
+    )
 
 
 @pytest.mark.slow

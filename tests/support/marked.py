@@ -6,8 +6,8 @@ from dataclasses import replace
 from namerec_core.document.document import Document
 from namerec_core.facts.finding import find_facts
 from namerec_core.facts.page import Mention, NamedPage
-from namerec_core.identity.site_people import people_of_site
-from namerec_core.identity.sites import site_of
+from namerec_core.identity.blocks import people_of_sites, resolve_all
+from namerec_core.identity.model import shipped_model
 from namerec_core.names.labels import positions
 from namerec_core.names.name import Name, Word
 
@@ -53,8 +53,14 @@ def facts_of(one):
 
 def site_people(*pages, rivals=None):
     """Of pages that have one owner, or of one page."""
-    [people] = people_of_site(site_of(pages[0].url), list(map(facts_of, pages)), rivals or {})
+    [people] = people_of_sites(map(facts_of, pages), shipped_model(), rivals)
     return people
+
+
+def everyone(facts):
+    """The people of a crawl."""
+    sites = people_of_sites(facts, shipped_model())
+    return resolve_all([profile for site in sites for profile in site.profiles()], shipped_model())
 
 
 def spellings(profiles):

@@ -16,7 +16,7 @@ from namerec_core.pipeline.store import RESULT_TABLES, Store, each
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 4
+GRAPH_VERSION = 5
 """Raise this when the same findings would give another graph: it is then built again."""
 
 
@@ -55,22 +55,25 @@ def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
 
 
 def _findings_by_page(store: Store) -> DataFrame:
-    """Each row of `page_claims` with its page's URL and site, and lists of its names and citations."""
-    claims = with_names(store.read("page_claims"), store.read("mentions"), store.read("title_mentions"))
-    return with_citations(claims, store.read("citations")).join(sites.with_sites(store.read("pages")), "doc_id")
+    """Each row of `page_claims` with its page's URL and ownership, and lists of its names and citations."""
+    pages, claims = store.read("pages").select("doc_id", "url"), store.read("page_claims")
+    named = with_names(claims.join(pages, "doc_id"), store.read("mentions"), store.read("title_mentions"))
+    return with_citations(named, store.read("citations")).join(
+        sites.settled(pages, claims, sites.PAGES_A_PART), "doc_id"
+    )
 
 
 def _build(store: Store, corrections: Corrections) -> None:
     scratch = store.scratch.below("graph")
-    with tuned_for(store.spark, store.read("mentions").count()):
+    with tuned_for(store.spark, n_mentions := store.read("mentions").count()):
         reaches = scratch.keep("reaches", sites.reaches_of(_findings_by_page(store), corrections.rivals))
-        _write_tables(store, reaches, corrections, scratch)
+        at_once = profiles.PROFILES_AT_ONCE if n_mentions > profiles.PROFILES_AT_ONCE else None
+        resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), corrections, scratch, at_once)
+        _write_tables(store, reaches, scratch.keep("people", profiles.described(resolved)), scratch)
     scratch.clear()
 
 
-def _write_tables(store: Store, reaches: DataFrame, corrections: Corrections, scratch: Scratch) -> None:
-    resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), corrections, scratch)
-    people = scratch.keep("people", profiles.described(resolved))
+def _write_tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: Scratch) -> None:
     members = scratch.keep("members", _members(people, reaches.select(F.inline("spellings"))))
 
     previous = store.read("person_keys")
@@ -84,9 +87,12 @@ def _write_tables(store: Store, reaches: DataFrame, corrections: Corrections, sc
 
     redirects = _commit_ids(store, person_keys, person_ids, ids.retired(inherited, person_ids), scratch)
     owned = reaches.select(F.explode("doc_ids").alias("doc_id"), "site", "kind", F.col("owner_key").alias("key"))
+    people = people.drop("person_id").join(person_ids, "cluster")
     tables = work_tables | {
         "page_owners": owned.join(person_keys, "key", "left"),
-        "people": _counted(people.drop("person_id").join(person_ids, "cluster"), keys, authorships),
+        "people": _counted(people, keys, authorships),
+        "person_identifiers": profiles.identifiers_of(people),
+        "possible_duplicates": profiles.possible_duplicates(people, person_keys),
         "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
         "person_redirects": redirects,
         "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),

@@ -1,0 +1,1 @@
+"""Builds the bundle that says which mentions are one person."""
