@@ -1,6 +1,6 @@
 """A page's facts as a row of `page_claims`, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter, itemgetter
 
 from namerec_core.facts.affiliations import Affiliation
@@ -28,7 +28,7 @@ def claim_row(facts: PageFacts) -> Row:
         "kind": facts.claim.kind,
         "owner": owner and owner.text,
         "owner_mention_id": _id(owner),
-        "candidates": [mention._asdict() | {"cues": list(cues.items())} for mention, cues in facts.claim.candidates],
+        "candidates": [mention._asdict() | {"cues": _cue_rows(cues)} for mention, cues in facts.claim.candidates],
         "is_about_a_person": facts.claim.is_about_a_person,
         "affiliation": facts.affiliation and facts.affiliation._asdict(),
         "identifiers": [
@@ -40,6 +40,10 @@ def claim_row(facts: PageFacts) -> Row:
         "arrivals": [{"mention_id": _id(mention), "year": year} for mention, year in facts.arrivals],
         "version": FACTS_VERSION,
     }
+
+
+def _cue_rows(cues: Mapping[str, float]) -> list[Row]:
+    return [{"cue": cue, "weight": weight} for cue, weight in cues.items()]
 
 
 def _id(mention: Mention | None) -> str | None:
@@ -56,7 +60,9 @@ def mentions_from(rows: Iterable[Row] | None, *, in_title: bool = False) -> list
 
 def claim_from(page: Row) -> PageFacts:
     """Just the facts in `CLAIM_COLUMNS`."""
-    candidates = [Candidate(mention_from(row), dict(row["cues"])) for row in page["candidates"]]
+    candidates = [
+        Candidate(mention_from(row), {x["cue"]: x["weight"] for x in row["cues"]}) for row in page["candidates"]
+    ]
     owner = next((one for one, _ in candidates if one.mention_id == page["owner_mention_id"]), None)
     claim = Claim(owner, page["kind"], candidates, page["is_about_a_person"])
     return PageFacts(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urljoin
 
@@ -48,6 +49,7 @@ def linked_url(url: str, target: str) -> str | None:
         return None
 
 
+@lru_cache(maxsize=20_000)
 def plain_address(url: str) -> str:
     """As a person would write it: without the scheme, www and escapes."""
     address = address_of(url.strip())

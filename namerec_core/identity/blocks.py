@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from namerec_core.facts.page_facts import PageFacts
-from namerec_core.identity.fit import names_fit
+from namerec_core.identity.fit import blocks_of
 from namerec_core.identity.model import IdentityModel
 from namerec_core.identity.profile import Profile
 from namerec_core.identity.resolving import Scorer, resolve
@@ -16,16 +16,6 @@ from namerec_core.identity.site_owners import Ownership, ownerships
 from namerec_core.identity.site_people import SitePeople
 from namerec_core.identity.sites import reading_order, territory_of
 from namerec_core.names.person_name import N_BLOCKINGS
-
-
-def blocks_of(profile: Profile) -> list[str]:
-    """Someone with a former name, or one in another script, goes by that in the second way."""
-    name = profile.name
-    blocks = [name.block(way) for way in range(N_BLOCKINGS)]
-    others = [x for x in profile.names if x.block(0) not in blocks and not names_fit([x], [name])]
-    if others:
-        blocks[1] = max(others, key=lambda other: other.fullness).block(0)
-    return blocks
 
 
 def reach_of(doc_id: str, ownership: Ownership) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from namerec_core.facts.both_scripts import is_latin, is_read_backwards
-from namerec_core.identity.lexicon import UNSEEN, Lexicon
+from namerec_core.identity.lexicon import Lexicon
 from namerec_core.identity.profile import Profile, Spelling
 from namerec_core.names.person_name import person_name
 from namerec_core.names.scripts import EAST_ASIAN
@@ -15,8 +15,6 @@ PERSONHOOD = {
     # As `features.FEATURES`.
     "the name model's confidence": 1,
     "share of words that are known names": 1,
-    "the rarest word is one of titles": -1,
-    "mentions": 1,
     "is an author": 1,
     "has a whole name": 0,
 }
@@ -25,12 +23,9 @@ PERSONHOOD = {
 def personhood_features(profile: Profile, lexicon: Lexicon, *, is_author: bool) -> list[float]:
     name, certainty = profile.name, min(max(profile.certainty, 0.01), 0.9999)
     words = name.given + name.family
-    unknown = (word for word in words if len(word) > 1 and word not in lexicon.given_names)
     return [
         math.log(certainty / (1 - certainty)),
         lexicon.n_known_words(name) / (len(words) or 1),
-        any(word in lexicon.words and lexicon.surname_rarity((word,)) == UNSEEN for word in unknown),
-        math.log1p(min(profile.spellings.total(), 10)),
         is_author,
         name.is_whole,
     ]

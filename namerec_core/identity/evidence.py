@@ -14,7 +14,7 @@ from namerec_core.names.person_name import PersonName
 from namerec_core.works.grouping import MAX_AUTHORS
 from namerec_core.works.titles import title_key
 
-CIRCLE_BITS = 2048
+CIRCLE_BITS, LAST_RANK = 2048, 20
 _LARGEST_CIRCLE, _LEAST_RARITY_IN_A_CIRCLE = 60, 9.0
 _SHORT_TITLE = 25
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -83,6 +83,8 @@ def note_work(authors: Sequence[Profile], citation: Citation, seat: str) -> None
             author.works[f"{citation.doi} {n_before[block]}"] = label
         if citation.year:
             author.years.add(citation.year)
+        if len(authors) > 1 and not citation.implies_owner:
+            author.ranks.add(LAST_RANK * place // (len(authors) - 1))
         if len(authors) <= MAX_AUTHORS:
             author.topics.update(topics)
             author.venues.update([venue] if venue else ())

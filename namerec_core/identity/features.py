@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from namerec_core.identity.evidence import CIRCLE_BITS, institution_words
+from namerec_core.identity.evidence import CIRCLE_BITS, LAST_RANK, institution_words
 from namerec_core.identity.fit import names_fit
 from namerec_core.identity.lexicon import Lexicon
 from namerec_core.identity.profile import Profile
@@ -28,6 +28,7 @@ FEATURES = {
     "surprise of the rarest": 1,
     "share of the shorter list of co-authors": 1,
     "names that their sites share": 1,
+    "both have subjects": 0,
     "similarity of subjects": 1,
     "share of title words": 1,
     "rarity of the shared title words": 1,
@@ -38,7 +39,10 @@ FEATURES = {
     "similarity of institutions": 1,
     "rarity of the institutions' shared words": 1,
     "years between them": -1,
+    "distance of their places in lists of authors": -1,
+    "the later of those places": 0,
     "on one site": 1,
+    "other first names with that initial on their sites": -1,
     "links to one address": 1,
     "owners": 0,
     "works of the one with fewer": 0,
@@ -49,6 +53,7 @@ FEATURES = {
 _MAX_INSTITUTIONS = 6
 _COMMON_WORD = 6.0
 _SAME_INSTITUTION = 0.5
+_ONLY_AN_INITIAL = {""}
 _NO_WORDS: frozenset[str] = frozenset()
 
 
@@ -67,7 +72,12 @@ class Summary:
         self.subject = lexicon.subject(profile.topics | self.venue_words)
         self.institutions = list(filter(None, map(institution_words, sorted(profile.affiliations))))[:_MAX_INSTITUTIONS]
         self.years = sorted(profile.years)
+        self.seniority = sum(profile.ranks) / len(profile.ranks) / LAST_RANK if profile.ranks else 0.5
         self.n_works = len(set(profile.works.values()))
+        self.surname_rarity, self.given_rarity = (
+            lexicon.surname_rarity(self.name.family),
+            lexicon.given_rarity(*self.name),
+        )
 
 
 class _Crowd(NamedTuple):
@@ -85,6 +95,14 @@ class Comparer:
             profiles[one.first_name] += 1
             works[one.first_name] += one.n_works
         self._crowds = {name: _Crowd(profiles[name], works[name]) for name in profiles if name}
+        first_names = defaultdict(set)
+        for one in block:
+            for place in one.profile.places if one.first_name else ():
+                first_names[place].add(one.first_name)
+        self._neighbours: dict[Summary, int] = {}
+        for one in block if first_names else ():
+            at = (first_names[place] for place in one.profile.places)
+            self._neighbours[one] = min(3, max((len(names) - (one.first_name in names) for names in at), default=0))
         self._everyone = _Crowd(len(block), works.total())
 
     def features(self, a: Summary, b: Summary) -> list[float]:
@@ -101,6 +119,7 @@ class Comparer:
             max(surprises, default=0),
             len(surprises) / (n_coauthors[0] or 1),
             _shared_bits(one.circle, other.circle),
+            a.subject is not None and b.subject is not None,
             0 if a.subject is None or b.subject is None else float(a.subject @ b.subject),
             _share(words, one.topics, other.topics),
             log(self._rarity(words, beyond=_COMMON_WORD)),
@@ -111,7 +130,10 @@ class Comparer:
             institutions,
             log(self._rarity(institution_words, beyond=_COMMON_WORD)),
             log(max(0, a.years[0] - b.years[-1], b.years[0] - a.years[-1])) if a.years and b.years else 0,
+            abs(a.seniority - b.seniority),
+            max(a.seniority, b.seniority),
             not one.places.isdisjoint(other.places),
+            log(max(self._neighbours.get(a, 0), self._neighbours.get(b, 0))),
             not one.links.isdisjoint(other.links),
             bool(one.homepages) + bool(other.homepages),
             *map(log, n_works),
@@ -134,16 +156,19 @@ class Comparer:
             return "rare_name", None
         return "same_topics", self._rarest(one.topics & other.topics) or self._rarest(a.venue_words & b.venue_words)
 
+    def n_namesakes(self, a: Summary, b: Summary) -> int:
+        """The profiles that have the first name of these two; 0 unless both have it."""
+        return self._crowds[a.first_name].n_profiles if a.first_name and a.first_name == b.first_name else 0
+
     def _of_names(self, a: Summary, b: Summary) -> list[float]:
-        lexicon, (short, long) = self._lexicon, sorted((a.name, b.name), key=lambda name: name.fullness)
         are_full, is_one_full = bool(a.first_name and b.first_name), bool(a.first_name or b.first_name)
         crowd = self._crowds[a.first_name] if are_full and a.first_name == b.first_name else self._everyone
         return [
-            min(lexicon.surname_rarity(short.family), lexicon.surname_rarity(long.family)),
-            min(lexicon.given_rarity(*short), lexicon.given_rarity(*long)),
+            min(a.surname_rarity, b.surname_rarity),
+            min(a.given_rarity, b.given_rarity),
             are_full,
             is_one_full,
-            len(short.given) > 1 and len(long.given) > 1,
+            len(a.name.given) > 1 and len(b.name.given) > 1,
             not names_fit(a.profile.names, b.profile.names),
             0 if are_full else math.log1p(min(len(self._crowds) - is_one_full, 30)),
             math.log(min(crowd.n_profiles, 200)),
@@ -155,7 +180,7 @@ class Comparer:
         shared, chance = {}, math.log(len(a.coauthors) * len(b.coauthors) or 1)
         for block in a.coauthors.keys() & b.coauthors.keys():
             some, others = a.coauthors[block], b.coauthors[block]
-            if (given := max(some & others, default="")) or "" in some or "" in others:
+            if (given := max(some & others, default="")) or _ONLY_AN_INITIAL in (some, others):
                 surname, _, initial = block.partition(" ")
                 rarity = self._lexicon.rarity(PersonName((given or initial,), (surname,)))
                 shared[f"{given or initial} {surname}"] = max(0.0, rarity - chance)
@@ -172,7 +197,7 @@ class Comparer:
         return best, words
 
     def _rarity(self, words: Set[str], beyond: float = 0) -> float:
-        return math.fsum(max(0, self._lexicon.word_rarity(word) - beyond) for word in words) if words else 0
+        return math.fsum([x - beyond for x in map(self._lexicon.word_rarity, words) if x > beyond]) if words else 0
 
     def _rarest(self, words: Set[str]) -> str | None:
         return ", ".join(sorted(words, key=lambda word: (-self._lexicon.word_rarity(word), word))[:5]) or None

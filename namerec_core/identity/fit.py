@@ -1,12 +1,13 @@
 """Whether two people's names allow them to be one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import permutations
 
 from namerec_core.facts.both_scripts import is_latin
 from namerec_core.identity.lexicon import Lexicon
-from namerec_core.identity.profile import Profile, Reason, merge
-from namerec_core.names.person_name import PersonName, all_compatible, compatible
+from namerec_core.identity.profile import Profile, Reason, fullest, merge
+from namerec_core.names.person_name import N_BLOCKINGS, PersonName, all_compatible, compatible
 
 # Beyond this many people who might be meant, none is guessed.
 _MAX_CANDIDATES = 100
@@ -19,24 +20,56 @@ def names_fit(some: Collection[PersonName], others: Collection[PersonName], vari
     Someone who is known to have two names, a former one or one in another script, fits by either.
     With `variants`, Tim fits Timothy too.
     """
+    return some == others or _all_fit(frozenset(some), frozenset(others), variants)
 
+
+@lru_cache(maxsize=200_000)
+def _all_fit(some: frozenset[PersonName], others: frozenset[PersonName], variants: Lexicon | None) -> bool:
     def fit(a: PersonName, b: PersonName) -> bool:
         return _fit(a, b) or bool(variants and variants.are_variants(a, b))
 
     def fits_by_another_name(a: PersonName, own: Collection[PersonName], b: PersonName) -> bool:
-        return any(not _fit(a, other) and fit(other, b) for other in own)
+        return any(x is not a and fit(x, b) and (not _fit(a, x) or _abbreviates(a, x)) for x in own)
 
-    if len(some) == len(others) == 1:
-        return fit(*some, *others)
-    return all(
+    if all(
         fit(a, b) or fits_by_another_name(a, some, b) or fits_by_another_name(b, others, a)
         for a in some
         for b in others
-    ) or (all(name.is_whole for name in (*some, *others)) and all_compatible(some, others))
+    ):
+        return True
+    has_double_surname = any(len(name.family) > 1 or len(name.given) > 1 for name in some | others)
+    return has_double_surname and all(name.is_whole for name in some | others) and all_compatible(some, others)
 
 
+@lru_cache(maxsize=200_000)
 def _fit(a: PersonName, b: PersonName) -> bool:
-    return a == b or (a.is_whole and b.is_whole and compatible(a, b))
+    if a == b or not (a.is_whole and b.is_whole):
+        return a == b
+    return compatible(a, b) or (a.has_full_given and b.has_full_given and compatible(as_called(a), as_called(b)))
+
+
+def _abbreviates(short: PersonName, full: PersonName) -> bool:
+    """Then it says nothing more: "Z. Xiao" does not keep "Zhou Xiao" from "Xiao Zhou"."""
+    return short.family == full.family and short.given == tuple(word[0] for word in full.given[: len(short.given)])
+
+
+def as_called(name: PersonName) -> PersonName:
+    """ "J. Angus Webb" goes by Angus."""
+    goes_by_middle_name = len(name.given) > 1 and len(name.given[0]) == 1 and len(name.given[1]) > 2
+    return PersonName(name.given[1:], name.family) if goes_by_middle_name else name
+
+
+def blocks_of(profile: Profile) -> Sequence[str]:
+    """Someone with a former name, one in another script or a middle name that they go by has that in the second."""
+    return _blocks(frozenset(profile.names))
+
+
+@lru_cache(maxsize=100_000)
+def _blocks(names: frozenset[PersonName]) -> Sequence[str]:
+    blocks = [fullest(names).block(way) for way in range(N_BLOCKINGS)]
+    if others := [name for name in map(as_called, names) if name.block(0) not in blocks]:
+        blocks[1] = max(others, key=lambda other: other.fullness).block(0)
+    return blocks
 
 
 def may_be(a: Profile, b: Profile, variants: Lexicon | None = None) -> bool:
@@ -58,7 +91,7 @@ def resemble(a: PersonName, b: PersonName, lexicon: Lexicon) -> bool:
 
 def join_fitting(profiles: Iterable[Profile], reason: Reason, variants: Lexicon | None = None) -> None:
     """Merge profiles that share some evidence, the fullest names first. One that fits two people joins neither."""
-    distinct = dict.fromkeys(profile.current for profile in profiles)
+    distinct = {profile.current if profile.successor else profile for profile in profiles}
     if len(distinct) < 2:
         return
     people: list[Profile] = []

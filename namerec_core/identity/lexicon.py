@@ -1,6 +1,7 @@
 """How common names are and what the words of titles are about, as counted and learned from bibliographies."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -16,7 +17,8 @@ Vector = NDArray[np.float32]
 UNSEEN = 13.0
 """The rarity of a word that was not counted. A rarity is minus the logarithm of the share of people with that name."""
 _COMMON_SURNAME, _CROWDED_SURNAME, _RARE_NAME = 8.0, 6.3, 14.5
-_COMMON_GIVEN_NAME, _LEAST_LIFT, _MAX_REMEMBERED = 6.5, 0.1, 200_000
+_COMMON_GIVEN_NAME, _LEAST_LIFT, _REMEMBERED = 6.5, 0.1, 100_000
+_SYLLABLE = re.compile("(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])[aeiou]{1,3}(?:ng?)?")
 _SHORTEST_FORM, _SHORTEST_MISSPELT, _ALIKE = 3, 6, 0.85
 
 
@@ -40,20 +42,17 @@ class Lexicon:
         self.origins = origins
         self._surname_rows = {word: row for row, word in enumerate(surnames)}
         self._given_rows = {word: row for row, word in enumerate(given_names, len(surnames))}
-        self._rarities: dict[tuple[Sequence[str], Sequence[str]], float] = {}
+        self.surname_rarity = lru_cache(_REMEMBERED)(self._surname_rarity)
+        self.given_rarity = lru_cache(_REMEMBERED)(self._given_rarity)
+        self.word_rarity = lru_cache(_REMEMBERED)(self._word_rarity)
 
-    def surname_rarity(self, family: Sequence[str]) -> float:
+    def _surname_rarity(self, family: Sequence[str]) -> float:
         return max((self.surnames.get(spelled_plainly(word), UNSEEN) for word in family), default=0.0)
 
-    def given_rarity(self, given: tuple[str, ...], family: tuple[str, ...]) -> float:
-        """Of the first name or initial, among those with that surname: Wei is common for a Wang, and rare for a Smith."""
-        if (rarity := self._rarities.get((given, family))) is None:
-            if len(self._rarities) > _MAX_REMEMBERED:
-                self._rarities.clear()
-            rarity = self._rarities[given, family] = self._given_rarity(given, family) if any(given) else 0.0
-        return rarity
-
     def _given_rarity(self, given: Sequence[str], family: Sequence[str]) -> float:
+        """Of the first name or initial, among those with that surname: Wei is common for a Wang, not for a Smith."""
+        if not any(given):
+            return 0.0
         word = first_name_of(given)
         if (
             word not in self.given_names
@@ -84,7 +83,7 @@ class Lexicon:
         return sum(len(word) == 1 or word in self.surnames or word in self.given_names for word in words)
 
     def are_variants(self, a: PersonName, b: PersonName) -> bool:
-        """Tim and Timothy Doe, or a slip of the pen. Among the Wangs, Xiao and Xiaoming are simply two names."""
+        """Tim and Timothy Doe, or a slip of the pen. In pinyin, Xiao and Xiaoming are simply two names."""
         if a.family != b.family or not (a.given and b.given) or self.surname_rarity(a.family) < _CROWDED_SURNAME:
             return False
         if len(a.given) > 1 and len(b.given) > 1 and a.given[1][0] != b.given[1][0]:
@@ -93,11 +92,12 @@ class Lexicon:
         if " ".join(sorted((short, long))) in self.nicknames:
             return True
         if long.startswith(short):
-            return len(short) >= _SHORTEST_FORM and len(long) > len(short) + 1  # Daniel is not Daniela
+            is_short_for = len(short) >= _SHORTEST_FORM and len(long) > len(short) + 1  # Daniel is not Daniela
+            return is_short_for and not (_SYLLABLE.fullmatch(short) and _SYLLABLE.fullmatch(long, len(short)))
         is_unusual = short not in self.given_names or long not in self.given_names
         return is_unusual and len(short) >= _SHORTEST_MISSPELT and SequenceMatcher(None, short, long).ratio() >= _ALIKE
 
-    def word_rarity(self, word: str) -> float:
+    def _word_rarity(self, word: str) -> float:
         """The words are in the order of their frequency, which falls as Zipf's law says."""
         return math.log(10 + self.words.get(word, 2 * len(self.words)))
 

@@ -6,18 +6,19 @@ from collections.abc import Sequence
 
 from namerec_core.facts.both_scripts import is_latin, may_translate
 from namerec_core.facts.page_facts import PageFacts
-from namerec_core.identity.fit import may_be, resemble
+from namerec_core.identity.fit import blocks_of, may_be, names_fit, resemble
 from namerec_core.identity.model import IdentityModel
 from namerec_core.identity.profile import Profile, Reason, remaining
 from namerec_core.identity.site_owners import Ownership
 from namerec_core.identity.sites import is_front_page
-from namerec_core.names.person_name import PersonName
+from namerec_core.names.person_name import N_BLOCKINGS, PersonName
 
 _SHARE_OF_OWN_WORKS = 1 / 3
 
 
 def gather_owner(
     owner: Profile,
+    own_name: PersonName,
     spelled: Sequence[Profile],
     apart: Sequence[Profile],
     claimed: Sequence[Profile],
@@ -26,14 +27,25 @@ def gather_owner(
 ) -> None:
     """On her own site, "J. Doe" is Jane even where a John Doe is named too. `claimed` head pages of the site."""
     owner, lexicon, reason = owner.current, model.lexicon, model.reason("site_owner")
+
+    def fits(other: Profile) -> bool:
+        """One misread middle name must not keep the right one out."""
+        is_own = own_name.has_full_given and other.name.has_full_given
+        is_own = is_own and names_fit([own_name], other.names) and not owner.is_rival_of(other)
+        return other is not owner and (is_own or may_be(owner, other, lexicon))
+
     for other in (profile.current for profile in claimed):
         if other is not owner and not owner.is_rival_of(other) and _is_another_form(other.name, owner, model):
             owner.absorb(other, reason)
+    blocks = {name.block(way) for name in owner.names for way in range(N_BLOCKINGS)}
+    words = {word for name in owner.names for word in name.given + name.family if len(word) > 1}
+    spelled, apart = (
+        [x for x in others if not (blocks.isdisjoint(blocks_of(x)) and words.isdisjoint(x.name.given + x.name.family))]
+        for others in (remaining(spelled), remaining(apart))
+    )
     for others, why in ((spelled, reason), (apart, model.reason("same_site"))):
-        fitting = [other for other in remaining(others) if other is not owner and may_be(owner, other, lexicon)]
-        for other in _without_rivals(fitting):
-            if may_be(owner, other, lexicon):
-                owner.absorb(other, why)
+        for other in filter(fits, _without_rivals(list(filter(fits, remaining(others))))):
+            owner.absorb(other, why)
     _gather_misread(owner, remaining([*spelled, *apart]), n_citations, model, reason)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from namerec_core.names.name import fold
@@ -43,6 +44,8 @@ class Profile:
     """The words of their titles."""
     venues: set[str] = field(default_factory=set)
     years: set[int] = field(default_factory=set)
+    ranks: set[int] = field(default_factory=set)
+    """Where they stand in lists of authors, from 0 to `evidence.LAST_RANK`."""
     affiliations: set[str] = field(default_factory=set)
     identifiers: dict[str, str] = field(default_factory=dict)
     """Each as its scheme, a space and its value, with a page that gives it."""
@@ -70,10 +73,7 @@ class Profile:
 
     @property
     def name(self) -> PersonName:
-        """The fullest one, in Latin letters if there is such a one."""
-        if len(self.names) == 1:
-            return next(iter(self.names))
-        return max(self.names, key=lambda x: ("".join(x.family).isascii(), x.fullness), default=PersonName((), ()))
+        return next(iter(self.names)) if len(self.names) == 1 else fullest(frozenset(self.names))
 
     @property
     def orcid(self) -> str | None:
@@ -95,27 +95,41 @@ class Profile:
             return True
         if self.identifiers and other.identifiers and len({self.orcid, other.orcid} - {None}) > 1:
             return True
-        return any(a.rivals and not b.members.keys().isdisjoint(a.rivals) for a, b in ((self, other), (other, self)))
+        if not (self.rivals or other.rivals):
+            return False
+        return not (other.members.keys().isdisjoint(self.rivals) and self.members.keys().isdisjoint(other.rivals))
 
     def absorb(self, other: "Profile", reason: Reason) -> None:
         self.members |= other.members
         self.members[other.seed] = reason
         self.spellings.update(other.spellings)
         for name in _UNITED:
-            getattr(self, name).update(getattr(other, name))
+            if values := getattr(other, name):
+                getattr(self, name).update(values)
         self.circle |= other.circle
         self.certainty = max(self.certainty, other.certainty)
         other.successor = self
 
 
-EVIDENCE = ("works", "coauthors", "topics", "venues", "years", "links", "places", "seats", "rivals")
+EVIDENCE = ("works", "coauthors", "topics", "venues", "years", "ranks", "links", "places", "seats", "rivals")
 """Most of a profile, and of no use once it is settled who is who."""
 _UNITED = (*EVIDENCE, "names", "own_names", "affiliations", "identifiers", "homepages", "doubts")
 
 
+@lru_cache(maxsize=100_000)
+def fullest(names: frozenset[PersonName]) -> PersonName:
+    """In Latin letters, if there is such a one."""
+    return max(names, key=lambda name: ("".join(name.family).isascii(), name.fullness), default=PersonName((), ()))
+
+
 def spelling_key(doc_id: str, text: str) -> str:
     """The smallest thing that belongs to one person: a spelling on a page. It outlives edits of the page."""
-    return f"{doc_id} {''.join(filter(str.isalpha, fold(text)))}"
+    return f"{doc_id} {_letters(text)}"
+
+
+@lru_cache(maxsize=50_000)
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, fold(text)))
 
 
 def merge(a: Profile, b: Profile, reason: Reason) -> Profile:

@@ -17,6 +17,8 @@ _MAX_DOUBTS, _MAX_RIVALS = 3, 3
 # The surest joins are made first, so that the less sure ones are judged on fuller profiles.
 _BARS = (0.97, 0.9, 0.8)
 _MAX_ROUNDS = 12
+# Where many bear one full name, each is offered many wrong partners, and one wrong join fuses two careers.
+_FEW_NAMESAKES, _LEAST_AMONG_NAMESAKES = 3, 0.88
 
 
 def resolve(profiles: Sequence[Profile], model: IdentityModel, scorer: Scorer | None = None) -> list[Profile]:
@@ -29,10 +31,11 @@ def resolve(profiles: Sequence[Profile], model: IdentityModel, scorer: Scorer | 
 def join_certain(profiles: Sequence[Profile], model: IdentityModel) -> list[Profile]:
     """Names that fit are one person if they have an identifier or a work in common, and full ones if a site."""
     profiles = sorted(profiles, key=lambda profile: profile.seed)
-    for _, (first, *parts) in _holders(profiles, lambda profile: profile.homepages):
+    for _, (first, *parts) in _holders(profiles, lambda profile: profile.homepages):  # the parts of a large site
         for part in parts:
-            if first.current is not part.current and not first.current.is_rival_of(part.current):
-                merge(first.current, part.current, model.reason("site_owner"))
+            one, other = first.current, part.current
+            if one is not other and one.names & other.names and not one.is_rival_of(other):
+                merge(one, other, model.reason("site_owner"))
     for identifier, holders in _holders(profiles, lambda profile: profile.identifiers):
         scheme, _, value = identifier.partition(" ")
         reason = model.reason("orcid", value) if scheme == "orcid" else model.reason("same_link", identifier)
@@ -54,7 +57,7 @@ def _holders(profiles: Sequence[Profile], keys: Callable[[Profile], Iterable[str
 
 
 class _Clustering:
-    """In rounds, each profile joins the larger one that it most probably is. Whoever has grown is scored afresh."""
+    """In rounds, each profile joins the larger one that it most probably is. Who has grown is scored afresh."""
 
     def __init__(self, profiles: Sequence[Profile], model: IdentityModel, scorer: Scorer) -> None:
         self._model, self._scorer = model, scorer
@@ -82,13 +85,14 @@ class _Clustering:
         block.sort(key=lambda one: (-one.n_works, -len(one.profile.members), one.profile.seed))
         self._comparer = Comparer(block, lexicon)
         pairs = [(block[a], block[b]) for a, b in sorted(candidate_pairs(block))]
-        self._scores = {pair: self._scores[pair] for pair in pairs if pair in self._scores}
-        if new := [(a, b) for a, b in pairs if (a, b) not in self._scores and may_be(a.profile, b.profile, lexicon)]:
+        new = [(a, b) for a, b in pairs if (a, b) not in self._scores and may_be(a.profile, b.profile, lexicon)]
+        self._scores = {pair: self._scores.get(pair, 0) for pair in pairs}
+        if new:
             scores = self._scorer(new, [self._comparer.features(*pair) for pair in new])
             self._scores.update(zip(new, scores, strict=True))
         self._partners: dict[Summary, list[tuple[float, Summary]]] = defaultdict(list)
         """For each profile, the larger ones that it may well be, the likeliest first."""
-        likely = [(score, pair) for pair in pairs if (score := self._scores.get(pair, 0)) >= LEAST_TO_DOUBT]
+        likely = [(score, pair) for pair, score in self._scores.items() if score >= LEAST_TO_DOUBT]
         for score, (large, small) in sorted(likely, key=lambda entry: -entry[0]):
             self._partners[small].append((score, large))
 
@@ -99,8 +103,12 @@ class _Clustering:
             (score, large), one = partners[0], small.profile
             if score < bar:
                 break
-            other = large.profile.current
-            if one in changed or one is other or (score := self._among_rivals(partners)) < bar:
+            if one in changed and score < _BARS[0]:
+                continue
+            one, other = one.current, large.profile.current
+            if one is other or (score := self._among_rivals(partners)) < bar:
+                continue
+            if score < _LEAST_AMONG_NAMESAKES and self._comparer.n_namesakes(small, large) > _FEW_NAMESAKES:
                 continue
             if may_be(one, other, self._model.lexicon) and not _is_too_thin(small, large):
                 merge(other, one, Reason(*self._comparer.explanation(large, small), score))

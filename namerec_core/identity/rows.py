@@ -14,7 +14,7 @@ _SPELLINGS = "array<struct<text:string,first_name:string,middle_name:string,last
 _SETS = dict.fromkeys(
     ("own_names", "coauthors", "topics", "venues", "affiliations", "links", "places", "seats", "rivals"),
     "array<string>",
-) | {"years": "array<int>"}
+) | dict.fromkeys(("years", "ranks"), "array<int>")
 _MAPS = dict.fromkeys(("works", "identifiers", "homepages"), "map<string,string>")
 PROFILE = (
     f"members {REASONS}, doubts {REASONS}, names array<struct<given:string,family:string>>, spellings {_SPELLINGS},"
@@ -28,7 +28,7 @@ def profile_row(profile: Profile) -> Row:
         "members": _reason_rows(profile.members),
         "doubts": _reason_rows(profile.doubts) or None,
         "names": list(map(_name_row, profile.names)),
-        "spellings": [(*spelling, n) for spelling, n in profile.spellings.items()],
+        "spellings": [spelling._asdict() | {"n": n} for spelling, n in profile.spellings.items()],
         "certainty": profile.certainty,
         "circle": profile.circle.to_bytes(CIRCLE_BITS // 8),
         **{column: list(values) for column in _SETS if (values := getattr(profile, column))},
@@ -51,8 +51,8 @@ def profile_from(row: Row) -> Profile:
     )
 
 
-def _reason_rows(reasons: Mapping[str, Reason]) -> list[tuple[object, ...]]:
-    return [(key, *reason) for key, reason in reasons.items()]
+def _reason_rows(reasons: Mapping[str, Reason]) -> list[Row]:
+    return [{"key": key, "reason": kind, "evidence": why, "score": p} for key, (kind, why, p) in reasons.items()]
 
 
 def _reasons(rows: Iterable[Row]) -> dict[str, Reason]:
@@ -60,8 +60,8 @@ def _reasons(rows: Iterable[Row]) -> dict[str, Reason]:
 
 
 @lru_cache(maxsize=100_000)
-def _name_row(name: PersonName) -> tuple[str, str]:
-    return " ".join(name.given), " ".join(name.family)
+def _name_row(name: PersonName) -> Row:
+    return {"given": " ".join(name.given), "family": " ".join(name.family)}
 
 
 @lru_cache(maxsize=100_000)

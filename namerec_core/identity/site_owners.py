@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from namerec_core.batching import batched
@@ -21,9 +21,13 @@ PAGES_AT_ONCE = 5_000
 _MAX_NAMES, _PAGES_CARRIED = 30, 50
 _ENOUGH, _LEAD = 3.0, 1.0
 # What a cue on any page says of the whole site. The other cues speak only for their page.
-_OF_THE_WHOLE_SITE = ("head", "called head", "named after", "author", "copyright")
+_OF_A_HEAD = ("head", "called head", "named after")
+_OF_THE_WHOLE_SITE = (*_OF_A_HEAD, "author", "copyright")
 _IN_THE_ADDRESS, _ALL_PAGES_AGREE, _CLAIMED_IN_FRONT = 3.0, 6.0, 2.0
-_SHARE_OF_A_HEAD = 0.05
+_SHARE_OF_A_HEAD, _FEW_PROFILES = 0.05, 4
+# A larger "laboratory" is an institution, in which a name may well mean two people.
+_LARGEST_GROUP = 200
+_UNIVERSITY = re.compile(r"(?:[^./]+\.(?:edu|ac)(?:\.[a-z]{2})?|uni-[^./]+\.[a-z]{2})(?=/|$)")
 
 
 class Owner(NamedTuple):
@@ -101,9 +105,7 @@ class _Election:
             (page for page in pages if is_front_page(page.url, site)), key=lambda page: (_rank(page.url), page.url)
         )
         self._banners = usual_banners(pages)
-        self._is_group = any(page.claim.kind == "group" for page in self._fronts or pages) or bool(
-            re.search(r"(?i)lab(?:s|oratory)?\b|group\b", site.partition("/")[2] or site.partition(".")[0])
-        )
+        self._is_group = _is_a_group(site, self._fronts, pages)
         self._offers: dict[PersonName, list[tuple[PageFacts, Mention, dict[str, float]]]] = defaultdict(list)
         for page in pages:
             for mention, cues in page.claim.candidates:
@@ -135,7 +137,7 @@ class _Election:
     def ownership(self, page: PageFacts) -> Ownership:
         if self._ownership and (self.is_sure or self._is_tied(page)):
             return self._ownership
-        if self._is_group and not self._names and self._is_tied(page):
+        if self._is_group and not self._names and len(self._pages) <= _LARGEST_GROUP and self._is_tied(page):
             return Ownership(self._site, "group")
         kind = "other" if page.claim.kind == "personal" else page.claim.kind
         return Ownership(self._site, kind, is_shared=False)
@@ -180,51 +182,70 @@ class _Election:
         for page, _, found in offers:
             is_front = page.doc_id in front_ids
             cues |= {cue: max(w, cues[cue]) for cue, w in found.items() if is_front or cue in _OF_THE_WHOLE_SITE}
-        cues["address"] = _IN_THE_ADDRESS * any(self._is_in_the_address(name) for name in names)
-        claims = [page for page in self._pages if page.claim.owner]
         own = {page.doc_id: page for page, mention, _ in offers if mention == page.claim.owner}
-        cues["agreement"] = _ALL_PAGES_AGREE * len(own) / (len(claims) + 1)
+        claims = [page for page in self._pages if page.claim.owner]
+        is_widespread = len({page.doc_id for page, *_ in offers}) >= _SHARE_OF_A_HEAD * len(self._pages)
+        has_front, has_address = not front_ids.isdisjoint(own), is_widespread and any(map(self._is_in_address, names))
+        if not (self._is_group or has_address) and self._n_profiles_of_others(own) > max(_FEW_PROFILES, len(own)):
+            return 0, False  # a department, whomever its front page starts with
 
-        has_front = not front_ids.isdisjoint(own)
-        cues["front"] = _CLAIMED_IN_FRONT * has_front
         is_a_directory = any(page.claim.kind == "directory" for page in self._fronts[:1])
         is_a_lone_post = len(own) == 1 and all(is_post(page.url, self._site) for page in own.values())
         has_most = 3 * len(own) > 2 * len(claims) and not (is_a_directory or is_a_lone_post)
-        is_head = bool(
-            cues["head"] or cues["called head"] or cues["named after"] or (self._is_group and cues["author"])
-        )
-        is_head &= len({page.doc_id for page, *_ in offers}) >= _SHARE_OF_A_HEAD * len(self._pages)
-        is_head &= self._is_group or bool(cues["author"] and not is_a_directory)
-        is_sure = bool(has_front or cues["address"] or is_head or "~" in self._site)
-        if has_front or cues["address"] or is_head or (has_most and (is_sure or len(own) > 1 or not self._fronts)):
-            return sum(cues.values()), is_sure
-        return 0, False
+        is_called_head, writes_most = any(cues[cue] for cue in _OF_A_HEAD), bool(cues["author"])
+        if self._is_group:
+            is_head = is_called_head or writes_most
+        else:
+            is_head = writes_most and not is_a_directory and (is_called_head or has_most)
+        is_sure = has_front or has_address or (is_head and is_widespread)
+        if not (is_sure or (has_most and (len(own) > 1 or not self._fronts or "~" in self._site))):
+            return 0, False
+        cues["address"] = _IN_THE_ADDRESS * has_address
+        score = sum(cues.values()) + _CLAIMED_IN_FRONT * has_front + _ALL_PAGES_AGREE * len(own) / (len(claims) + 1)
+        return score, is_sure or "~" in self._site
 
-    def _is_in_the_address(self, name: PersonName) -> bool:
-        """Only the step that names the site counts: a university's host has no say in whose folder this is."""
-        host, *folders = fold(self._site).split("/")
-        labels = host.split(".")[:-2] or host.split(".")[:1]
-        address = re.sub("[^a-z]", "", " ".join((*labels, *folders)))
+    def _n_profiles_of_others(self, own: Container[str]) -> int:
+        claims = (page.claim for page in self._pages if page.doc_id not in own and not is_post(page.url, self._site))
+        titled = (x.owner for x in claims if x.owner and x.is_about_a_person and "title" in x.candidates[0].cues)
+        return len({owner.name for owner in titled if owner.name.has_full_given})
+
+    def _is_in_address(self, name: PersonName) -> bool:
+        """A university that is named after someone is not their site."""
+        address = re.sub("[^a-z]", "", _UNIVERSITY.sub("", fold(self._site), 1))
         family, given = "".join(name.family[-1:]), "".join(name.given)
         forms = (family, given + family, family + given, f"{family}lab") if family else (given,)
         return any(len(form) > 4 and form in address for form in forms)
 
     def _of_the_winner(self) -> Ownership:
+        fronts = {page.doc_id for page in self._fronts}
+
         def quality(offer: tuple[PageFacts, Mention, dict[str, float]]) -> tuple[object, ...]:
             page, mention, cues = offer
             name = _name(mention)
             is_own = page.claim.owner == mention
-            return name.is_whole, name.has_full_given, is_latin(name), is_own, page in self._fronts, sum(cues.values())
+            return name.is_whole, name.has_full_given, is_latin(name), is_own, page.doc_id in fronts, sum(cues.values())
 
         offers = [offer for name in self._names for offer in self._offers[name]]
         page, mention, _ = max(offers, key=quality)
         self._names.insert(0, _name(mention))
-        own = [one for one, mention, _ in offers if mention == one.claim.owner]
         home = self._fronts[0] if self._fronts and self.is_sure else page
-        is_personal = home.claim.kind == "personal" if home in own else not self._is_group
+        is_personal = (
+            home.claim.kind == "personal"
+            if home.claim.owner and self.is_owner(home.claim.owner)
+            else not self._is_group
+        )
         return Ownership(self._site, "personal" if is_personal else "group", Owner(page.doc_id, mention, home.url))
 
 
 def _rank(url: str) -> tuple[bool, int]:
     """The front page proper comes before "about" and its translations."""
     return "." in page_address(url).rpartition("/")[2] and "/" in page_address(url), len(url)
+
+
+def _is_a_group(site: str, fronts: Sequence[PageFacts], pages: Sequence[PageFacts]) -> bool:
+    if fronts:
+        says_so = any(page.claim.kind == "group" for page in fronts)
+    else:
+        says_so = 3 * sum(page.claim.kind == "group" for page in pages) >= len(pages)
+    name = site.partition("/")[2] or site.partition(".")[0]
+    return says_so or bool(re.search(r"(?i)lab(?:s|oratory)?\b|group\b", name))

@@ -14,7 +14,7 @@ from namerec_core.facts.page import Mention
 from namerec_core.facts.page_facts import PageFacts
 from namerec_core.facts.site_signs import page_address
 from namerec_core.identity.evidence import note_circle, note_work
-from namerec_core.identity.fit import join_fitting, names_fit, resemble
+from namerec_core.identity.fit import blocks_of, join_fitting, names_fit, resemble
 from namerec_core.identity.model import IdentityModel
 from namerec_core.identity.owner_profile import gather_owner, owners_identifiers
 from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, merge, remaining, spelling_key
@@ -69,13 +69,15 @@ class SitePeople:
         for way in range(N_BLOCKINGS):
             blocks = defaultdict(list)
             for profile in remaining(whole):
-                blocks[profile.name.block(way)].append(profile)
+                blocks[blocks_of(profile)[way]].append(profile)
             for block in blocks.values():
-                join_fitting(block, self._reason)
+                if len(block) > 1:
+                    join_fitting(block, self._reason)
         self._join_other_names(whole)
-        if self.owner:
+        if self.owner and self.ownership.owner:
+            own_name = parted(self.ownership.owner.mention)[0].name
             claimed = [self._profile(page, page.claim.owner) for page in self.pages if page.claim.owner]
-            gather_owner(self.owner, whole, apart, claimed, len(self.listings), self._model)
+            gather_owner(self.owner, own_name, whole, apart, claimed, len(self.listings), self._model)
             self.owner.current.identifiers |= owners_identifiers(self.owner.current, self.ownership, self.pages)
         nobody = self._join_parts_of_names(remaining(parts), remaining([*whole, *apart]))
         everyone = (profile for profile in remaining([*self._profiles.values(), *apart]) if profile not in nobody)
@@ -116,9 +118,10 @@ class SitePeople:
 
     def _new_profile(self, key: str, mention: Mention) -> Profile:
         readings = parted(mention)
-        names = {_whole_or_one_word(one.name) for one in readings}
-        # A count of 0 keeps the spelling of a name that stands only in a title.
-        return Profile({key: SEED}, names, Counter(dict.fromkeys(map(_spelling, readings), 0)), places={*self._places})
+        profile = Profile({key: SEED}, {_whole_or_one_word(one.name) for one in readings}, places={*self._places})
+        for reading in readings:
+            profile.spellings[_spelling(reading)] = 0  # which keeps a name that stands only in a title
+        return profile
 
     def _add_mentions(self, page: PageFacts) -> dict[int, Profile]:
         """Returns the profile of each mention, by where it starts."""

@@ -69,7 +69,7 @@ def linked(marked, *targets, url="https://example.edu/~doe/"):
     text, links = unmarked(marked)[0], []
     for number, (found, target) in enumerate(zip(re.finditer(r"\[.*?\]", text), targets, strict=True)):
         links.append(Link(found.start() - 2 * number, found.end() - 2 * number - 2, target))
-    return page(re.sub(r"[][]", "", marked), url, links=links)
+    return page(re.sub(r"[][]", "", marked), url, "{Jane|Doe}" if marked.startswith("{Jane") else "", links)
 
 
 def identifiers(one):

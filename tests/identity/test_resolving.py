@@ -4,8 +4,8 @@ from itertools import permutations
 import pyarrow as pa
 import pytest
 
-from namerec_core.identity.corrections import Correction, Corrections
 from namerec_core.identity import resolving
+from namerec_core.identity.corrections import Correction, Corrections
 from namerec_core.identity.evidence import coauthor_key
 from namerec_core.identity.model import shipped_model
 from namerec_core.identity.profile import SEED, Profile, Reason, spelling_key

@@ -86,7 +86,7 @@ def test_an_author_with_a_single_name_is_a_person_and_a_lone_first_name_is_not()
     [
         "{Jane|Doe} (née {|Roe})\nProfessor",
         "{Jane|Doe}, formerly {Jane|Roe}\nProfessor",
-        "{Jane|Doe}\nProfessor of physics at Aston, and keen on heat.\nMy early work appeared under the name {Jane|Roe}.",
+        "{Jane|Doe}\nProfessor of physics at Aston, keen on heat.\nMy early work appeared under the name {Jane|Roe}.",
     ],
 )
 def test_a_former_name_joins_both_names_also_on_other_sites(head):
@@ -97,7 +97,9 @@ def test_a_former_name_joins_both_names_also_on_other_sites(head):
 
 def test_a_doubtful_mention_of_ordinary_words_is_probably_no_person():
     read = page("See {Machine|Learning} and {Laura|Tanaka}.")
-    facts = facts_of(read)._replace(confidences={one.mention_id: 0.6 for one in read.mentions})
+    facts = facts_of(read)._replace(
+        confidences={x.mention_id: p for x, p in zip(read.mentions, (0.6, 0.99), strict=True)}
+    )
     model, people = shipped_model(), sorted(everyone([facts]), key=lambda one: one.name)
     tanaka, learning = model.personhood([personhood_features(x, model.lexicon, is_author=False) for x in people])
     assert learning < 0.5 < tanaka

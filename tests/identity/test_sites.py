@@ -115,3 +115,11 @@ def test_a_group_belongs_to_its_head_and_a_members_page_to_the_member():
     pages = [page(text, f"https://x.example.org/{name}", title) for name, (text, title) in texts.items()]
     assert owners(*pages) == ["Jane Doe", "Jane Doe", "Wei Wang"]
     assert sum(one.name.family == ("wang",) for one in everyone(map(facts_of, pages))) == 1
+
+
+def test_a_department_belongs_neither_to_its_founder_nor_to_whom_its_front_page_starts_with():
+    names = ["Laura|Tanaka", "Rob|Baker", "Wei|Wang", "Ana|Silva", "Peter|Novak", "Elena|Petrov"]
+    staff = [page(f"{{{x}}}\nProfessor", f"https://aston.edu/p{n}.html", f"{{{x}}}") for n, x in enumerate(names)]
+    front = page("{Jane|Doe}\nwins a prize. We were founded by {Thomas|Aston}.", "https://aston.edu/")
+    *found, _, news = owners(*staff, front, page("Open day", "https://aston.edu/news.html"))
+    assert (found, news) == ([name.replace("|", " ") for name in names], None)

@@ -118,7 +118,7 @@ def test_people_have_identifiers_and_confidences_and_joins_have_scores(graph_tab
 
 def test_an_unsure_pair_is_a_possible_duplicate(graph_tables):
     person = who(graph_tables)
-    pair = sorted((person[STAFF, "Elena Petrov"], person[WANG, "E. Petrov"]))
+    pair = sorted((person[STAFF, "García, Ana"], person[NOVAK, "Ana García López"]))
     [found] = (row for row in rows(graph_tables, "possible_duplicates") if [row["person_a"], row["person_b"]] == pair)
     assert (found["evidence"], 0.2 <= found["score"] < 1) == ("rare_name", True)
 

@@ -21,10 +21,10 @@ def by_certain_clues(profiles: DataFrame, block: str, crowded: DataFrame) -> Dat
 
 
 def by_name(profiles: DataFrame, block: str, crowded: DataFrame) -> DataFrame:
-    """Namesakes go together. Initials go with the largest full name of their site, or else with that site."""
-    rank = F.struct(F.col("full_name").isNotNull().alias("is_full"), F.size("works").alias("size"), "full_name")
+    """Namesakes go together. Initials go with the chief first name of their site, or else with that site."""
+    rank = F.struct(F.col("given_name").isNotNull().alias("is_full"), F.size("works").alias("size"), "given_name")
     led = _with_leader(profiles, block, F.col("places"), rank)
-    return _dealt(led, block, crowded, F.coalesce("full_name", "leader.full_name", F.array_min("places"), "seed"))
+    return _dealt(led, block, crowded, F.coalesce("given_name", "leader.given_name", F.array_min("places"), "seed"))
 
 
 def _with_leader(profiles: DataFrame, block: str, clues: Column, rank: Column) -> DataFrame:

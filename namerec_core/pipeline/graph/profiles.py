@@ -9,14 +9,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
-from namerec_core.identity.blocks import blocks_of
 from namerec_core.identity.corrections import Corrections
 from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
+from namerec_core.identity.fit import blocks_of
+from namerec_core.identity.lexicon import first_name_of
 from namerec_core.identity.model import IdentityModel, shipped_model
 from namerec_core.identity.profile import EVIDENCE, Profile
 from namerec_core.identity.resolving import join_certain, resolve
 from namerec_core.identity.rows import PROFILE, REASONS, profile_from, profile_row
-from namerec_core.names.person_name import ANY_ORDER, N_BLOCKINGS
+from namerec_core.names.person_name import N_BLOCKINGS
 from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph import crowds
 from namerec_core.pipeline.schemas import ddl
@@ -28,7 +29,7 @@ PROFILES_AT_ONCE = 20_000
 
 _BLOCKS = [f"block_{way}" for way in range(N_BLOCKINGS)]
 BLOCKED_PROFILE = ", ".join(
-    [*(f"{column} string" for column in (*_BLOCKS, "seed", "full_name")), "is_corrected boolean", PROFILE]
+    [*(f"{column} string" for column in (*_BLOCKS, "seed", "given_name")), "is_corrected boolean", PROFILE]
 )
 _DESCRIBED_AT_ONCE = 500
 
@@ -36,13 +37,13 @@ Step = Callable[[Sequence[Profile], IdentityModel], list[Profile]]
 
 
 def blocked_row(profile: Profile, corrected: Container[str]) -> Row:
-    blocks = blocks_of(profile)
+    blocks, name = blocks_of(profile), profile.name
     return (
         profile_row(profile)
         | dict(zip(_BLOCKS, blocks, strict=True))
         | {
             "seed": profile.seed,
-            "full_name": blocks[ANY_ORDER] if profile.name.has_full_given else None,
+            "given_name": first_name_of(name.given) if name.has_full_given else None,
             "is_corrected": bool(corrected) and any(key in corrected for key in profile.members),
         }
     )
@@ -59,7 +60,8 @@ def resolve_across_sites(
         if at_once and not (crowded := scratch.keep(f"crowded_{block}", crowds.of(rows, block, at_once))).isEmpty():
             crowd = crowds.by_certain_clues(rows.join(crowded, block, "left_semi"), block, crowded)
             crowd = scratch.keep(f"crowd_{block}", merged(crowd, join_certain))
-            parts = parts.join(crowded, block, "left_anti").unionByName(crowds.by_name(crowd, block, crowded))
+            crowd = crowds.by_name(crowd, block, crowds.of(crowd, block, at_once))
+            parts = parts.join(crowded, block, "left_anti").unionByName(crowd)
         return scratch.keep(block, merged(parts, resolve))
 
     first, *later = _BLOCKS

@@ -2,8 +2,10 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from random import Random
 from typing import Literal, NamedTuple
 
 from namerec_core.facts.citations.citation import Citation
@@ -17,7 +19,8 @@ from namerec_core.training.identity.crawls import Labelled
 
 class Entry(NamedTuple):
     authors: list[PersonName]
-    """The ambiguous one first."""
+    place: int
+    """That of the ambiguous one."""
     title: str
     venue: str
     year: int | None
@@ -41,10 +44,12 @@ def _entries(xml: str) -> Iterator[Entry]:
 
     name = typed_name(field(xml, "FullName"))
     for paper in xml.split("<publication>")[1:]:
-        others = (other for other in map(typed_name, field(paper, "authors").split(",")) if other.is_whole)
-        authors = [name, *(other for other in others if not compatible(other, name))]
+        listed = [other for other in map(typed_name, field(paper, "authors").split(",")) if other.is_whole]
+        place = next((place for place, other in enumerate(listed) if compatible(other, name)), 0)
+        authors = [other for other in listed if not compatible(other, name)]
+        authors.insert(place, name)
         title, venue, year, *rest = (field(paper, tag) for tag in ("title", "jconf", "year", "organization", "label"))
-        yield Entry(authors, title, venue, int(year) if year.isdigit() else None, *rest)
+        yield Entry(authors, place, title, venue, int(year) if year.isdigit() else None, *rest)
 
 
 def labelled_name(entries: Iterable[Entry], lexicon: Lexicon) -> Labelled:
@@ -53,7 +58,23 @@ def labelled_name(entries: Iterable[Entry], lexicon: Lexicon) -> Labelled:
         authors = [Profile({f"{number} {place}": SEED}, {name}) for place, name in enumerate(entry.authors)]
         note_work(authors, Citation(entry.title, 0, 0, year=entry.year, venue=entry.venue), str(number))
         note_circle(authors, lexicon)
-        authors[0].affiliations.update(filter(None, [entry.institution]))
-        profiles.append(authors[0])
-        truth[authors[0].seed] = entry.person
+        profiles.append(author := authors[entry.place])
+        author.affiliations.update(filter(None, [entry.institution]))
+        truth[author.seed] = entry.person
     return Labelled(profiles, truth)
+
+
+def recombined(names: Sequence[Sequence[Entry]], rng: Random) -> Iterator[list[Entry]]:
+    """As many new ambiguous names, each borne by people of any of the old ones. Few names are soon learned by heart."""
+    careers = defaultdict(list)
+    for number, entries in enumerate(names):
+        for entry in entries:
+            person = f"{number} {entry.person}"
+            careers[person].append(entry._replace(person=person))
+    for entries in names:
+        name, n_people = entries[0].authors[entries[0].place], len({entry.person for entry in entries})
+        yield [
+            entry._replace(authors=[*entry.authors[: entry.place], name, *entry.authors[entry.place + 1 :]])
+            for career in rng.sample(list(careers.values()), n_people)
+            for entry in career
+        ]

@@ -58,7 +58,7 @@ def _origins(pairs: Sequence[tuple[str, str]], surnames: list[str], given_names:
     n_rows = len(surnames) + len(given_names)
     shares = np.random.default_rng(0).dirichlet([0.3] * _N_ORIGINS, n_rows)[sides[0]]
     for _ in range(_N_ITERATIONS):
-        counts = sum(np.stack([np.bincount(side, one, n_rows) for one in shares.T], 1) for side in sides)
+        counts = np.stack([np.bincount(sides.ravel(), np.tile(one, 2), n_rows) for one in shares.T], 1)
         sizes = np.stack([np.bincount(is_initial, one) for one in shares.T], 1)
         prior = sizes.sum(0) / sizes.sum()
         surname, given = (np.maximum(counts[side] - shares, 0) + _SMOOTHING * prior for side in sides)

@@ -5,9 +5,11 @@ name is: some in the field, and more outside it.
 """
 
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from random import Random
 
@@ -17,12 +19,14 @@ from namerec_core.facts.name_links import HOMEPAGE, Identifier
 from namerec_core.facts.owners import Candidate, Claim
 from namerec_core.facts.page import Mention
 from namerec_core.facts.page_facts import PageFacts
+from namerec_core.identity.evidence import words_of
 from namerec_core.identity.lexicon import Lexicon
 from namerec_core.names.person_name import person_name
 from namerec_core.training.corpora.bibliographies import Publication
 from namerec_core.training.identity.anthology import Name, Paper
 
 _MAX_PAPERS, _MAX_STRANGERS = 30, 3
+_PER_CENT_FOREIGN, _LEAST_PAPERS_OF_A_SURNAME = 6, 100
 _IN_THE_FIELD = 0.06
 _LINKED, _MISLINKED, _PLACED, _NAMED_IN_PROSE = 0.12, 0.01, 0.1, 0.5
 
@@ -48,6 +52,14 @@ class Material:
     other_fields: Sequence[Publication]
     institutions: Sequence[str]
     lexicon: Lexicon
+
+    @cached_property
+    def by_surname(self) -> dict[str, list[Publication]]:
+        works = defaultdict(list)
+        for work in self.other_fields:
+            for surname in {" ".join(author.family) for author in work.authors[:9]}:
+                works[surname].append(work)
+        return {surname: own for surname, own in works.items() if len(own) >= _LEAST_PAPERS_OF_A_SURNAME}
 
 
 class MadeUpCrawl:
@@ -97,7 +109,10 @@ class MadeUpCrawl:
         for paper in rng.sample(papers, min(len(papers), _MAX_PAPERS)):
             people = zip(paper.authors, paper.spellings, strict=True)
             authors = [page.name(x, self._renamed.get(x, name), initials=has_initials) for x, name in people]
-            page.cite(authors, paper.title, self._venue(paper) if has_venues else None, paper.year)
+            if zlib.crc32(paper.title.encode()) % 100 < _PER_CENT_FOREIGN:  # in a language that the lexicon lacks
+                page.cite(authors, " ".join(f"{word}xq" for word in words_of(paper.title)), None, paper.year)
+            else:
+                page.cite(authors, paper.title, self._venue(paper) if has_venues else None, paper.year)
             for author, person in zip(authors, paper.authors, strict=True) if has_links else ():
                 page.identifiers.append(Identifier(author, HOMEPAGE, self._address(person)))
         while rng.random() < _NAMED_IN_PROSE:  # an adviser or a student
@@ -138,12 +153,14 @@ class MadeUpCrawl:
                 yield page.facts(page.name(stranger, name) if is_owner else None, self._institution(stranger))
 
     def _cite_stranger(self, page: "_Page", stranger: str, name: Name, *, initials: bool) -> None:
-        """Neighbours in a bibliography are often on one subject."""
-        rng, works = self._rng, self._material.other_fields
+        """The papers are those of someone with that surname, as a Wang's co-authors are more often a Li."""
+        rng, material = self._rng, self._material
+        works = material.by_surname.get(name[1]) or material.other_fields
         start, has_venues = rng.randrange(len(works)), rng.random() < self._world.venues
         for work in works[start : start + rng.choice((1, 1, 1, 2, 4))]:
-            others = [page.name(None, (" ".join(x.given), " ".join(x.family))) for x in work.authors[1:8]]
-            authors = [page.name(stranger, name, initials=initials), *others]
+            names = [(" ".join(x.given), " ".join(x.family)) for x in work.authors[: rng.randint(2, 9)]]
+            authors = [page.name(None, other) for other in names if other[1] != name[1]]
+            authors.insert(rng.randint(0, len(authors)), page.name(stranger, name, initials=initials))
             page.cite(authors, work.title, work.venue if has_venues else None, rng.randint(*self._world.years))
 
 

@@ -54,6 +54,7 @@ class Recipe:
     n_passes: int
     n_steps: int
     aminer_weight: float
+    n_recombinations: int
     least_to_join: float
     seed: int
     worlds: list[World]
@@ -115,6 +116,8 @@ def _crawls(recipe: Recipe, sources: Sources, model: IdentityModel, rng: Random)
         crawl = MadeUpCrawl(world, sources.material, rng)
         yield labelled(crawl.pages, crawl.truth, model), 1.0
     yield labelled(sources.sites, sources.authors, model), 1.0
+    for entries in (one for _ in range(recipe.n_recombinations) for one in aminer.recombined(sources.names, rng)):
+        yield aminer.labelled_name(entries, model.lexicon), recipe.aminer_weight / 2
     for entries in sources.names:
         yield aminer.labelled_name(entries, model.lexicon), recipe.aminer_weight
         # As a crawl would have it: some of the papers, and seldom an institution.
