@@ -38,11 +38,16 @@ _QUERIES = {
         JOIN people AS a ON a.person_id = person_a JOIN people AS b ON b.person_id = person_b
         ORDER BY person_a, person_b""",
 }
+_MISSED_WORKS = """
+    SELECT url, count(*) OVER () AS n_pages FROM page_claims JOIN pages USING (doc_id)
+    WHERE has_missed_works ORDER BY url LIMIT 100"""
 
 
 def report(tables: DuckDBPyConnection, *, title: str) -> str:
+    has_claims = ("page_claims",) in tables.sql("SHOW TABLES").fetchall()  # not so in table format 1
+    queries = _QUERIES | ({"missed": _MISSED_WORKS} if has_claims else {})
     results: dict[str, list[dict[str, Any]]] = {
-        name: tables.sql(query).to_arrow_table().to_pylist() for name, query in _QUERIES.items()
+        name: tables.sql(query).to_arrow_table().to_pylist() for name, query in queries.items()
     }
     for row in results["unsure"]:
         row["parts"] = _around(row["context"], " ".join(row["text"].split()))

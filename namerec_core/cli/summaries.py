@@ -32,6 +32,13 @@ def print_extract(n: Counts) -> None:
         f" and {plural(n.career_facts_written, 'career fact')} found",
         flush=True,
     )
+    if n.pages_with_missed_works:
+        print(
+            f"         publications may be missed on {plural(n.pages_with_missed_works, 'page')}; the report lists them"
+        )
+    if n.unread_scripts:
+        scripts = ", ".join(f"{name} ({plural(count, 'page')})" for name, count in sorted(n.unread_scripts.items()))
+        print(f"         no model reads {scripts}")
 
 
 def print_graph(store: Store, n: Counts) -> None:

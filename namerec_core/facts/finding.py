@@ -1,14 +1,15 @@
 """A page and its names -> its facts."""
 
-from namerec_core.facts.affiliations import affiliation_of
 from namerec_core.facts.both_scripts import twins_of
 from namerec_core.facts.citations.finding import find_citations
+from namerec_core.facts.citations.missed import has_missed_works
 from namerec_core.facts.introductions import arrivals_of, renamings_of, single_names_of
 from namerec_core.facts.name_links import identifiers_of
 from namerec_core.facts.owners import claim_of
 from namerec_core.facts.page import NamedPage
 from namerec_core.facts.page_facts import PageFacts
 from namerec_core.facts.site_signs import site_signs
+from namerec_core.names.scripts import unread_scripts
 
 
 def find_facts(doc_id: str, page: NamedPage) -> PageFacts:
@@ -22,11 +23,12 @@ def find_facts(doc_id: str, page: NamedPage) -> PageFacts:
         page.mentions,
         citations,
         claim,
-        affiliation=affiliation_of(page) if claim.owner else None,
         signs=site_signs(page),
         identifiers=identifiers_of(page),
         twins=twins_of(page.text, page.mentions),
         renamings=list(renamings_of(page, loose)),
         single_names=list(single_names_of(page, loose)),
         arrivals=list(arrivals_of(page, loose)),
+        has_missed_works=has_missed_works(page, citations),
+        unread_scripts=unread_scripts(page.text),
     )

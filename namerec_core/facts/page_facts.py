@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from namerec_core.facts.affiliations import Affiliation
 from namerec_core.facts.both_scripts import Twins
 from namerec_core.facts.citations.citation import Citation
 from namerec_core.facts.introductions import Renaming
@@ -13,7 +12,7 @@ from namerec_core.facts.owners import Claim
 from namerec_core.facts.page import Mention
 from namerec_core.facts.site_signs import SiteSigns
 
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 """Raise this when the same page and names would give other facts: they are then found again, without a name model."""
 
 
@@ -23,12 +22,15 @@ class PageFacts(NamedTuple):
     mentions: Sequence[Mention]
     citations: Sequence[Citation]
     claim: Claim
-    affiliation: Affiliation | None = None
     signs: SiteSigns = SiteSigns()
     identifiers: Sequence[Identifier] = ()
     twins: Sequence[Twins] = ()
     renamings: Sequence[Renaming] = ()
     single_names: Sequence[Mention] = ()
     arrivals: Sequence[tuple[Mention, int]] = ()
+    has_missed_works: bool = False
+    unread_scripts: Sequence[str] = ()
+    institutions: Sequence[tuple[Mention | None, str]] = ()
+    """From the page's career facts, once they are stored. None stands for the site's owner."""
     confidences: Mapping[str, float] = MappingProxyType({})
     """The name model's, by mention id. A mention that is missing is certain."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from operator import attrgetter, itemgetter
 
-from namerec_core.facts.affiliations import Affiliation
 from namerec_core.facts.citations.citation import citation_from
 from namerec_core.facts.introductions import Renaming
 from namerec_core.facts.name_links import Identifier
@@ -30,7 +29,6 @@ def claim_row(facts: PageFacts) -> Row:
         "owner_mention_id": _id(owner),
         "candidates": [mention._asdict() | {"cues": _cue_rows(cues)} for mention, cues in facts.claim.candidates],
         "is_about_a_person": facts.claim.is_about_a_person,
-        "affiliation": facts.affiliation and facts.affiliation._asdict(),
         "identifiers": [
             {"mention_id": _id(x.mention), "scheme": x.scheme, "value": x.value} for x in facts.identifiers
         ],
@@ -38,6 +36,8 @@ def claim_row(facts: PageFacts) -> Row:
         "renamings": [{"present": _id(present), "former": _id(former)} for present, former in facts.renamings],
         "single_names": list(map(_id, facts.single_names)),
         "arrivals": [{"mention_id": _id(mention), "year": year} for mention, year in facts.arrivals],
+        "has_missed_works": facts.has_missed_works,
+        "unread_scripts": facts.unread_scripts,
         "version": FACTS_VERSION,
     }
 
@@ -71,18 +71,20 @@ def claim_from(page: Row) -> PageFacts:
 
 
 def facts_from(page: Row) -> PageFacts:
-    """`page` is a row of `page_claims` with its `url`, and lists of its mentions, title mentions and citations."""
+    """`page` is a row of `page_claims` with its `url`, and lists of its names, citations and institutions."""
     mentions = mentions_from(page["mentions"])
     by_id = {one.mention_id: one for one in mentions}
     named = (*(page["mentions"] or ()), *(page["title_mentions"] or ()))
     return claim_from(page)._replace(
         mentions=mentions,
         citations=sorted((citation_from(row, by_id) for row in page["citations"] or ()), key=attrgetter("start_char")),
-        affiliation=page["affiliation"] and Affiliation(**page["affiliation"]),
         identifiers=[Identifier(by_id.get(x["mention_id"]), x["scheme"], x["value"]) for x in page["identifiers"]],
         twins=[(by_id[row["native"]], by_id[row["latin"]]) for row in page["twins"]],
         renamings=[Renaming(by_id.get(row["present"]), by_id[row["former"]]) for row in page["renamings"]],
         single_names=[by_id[key] for key in page["single_names"]],
         arrivals=[(by_id[row["mention_id"]], row["year"]) for row in page["arrivals"]],
+        has_missed_works=page["has_missed_works"],
+        unread_scripts=page["unread_scripts"],
+        institutions=[(by_id.get(x["mention_id"]), x["organisation"]) for x in page.get("institutions") or ()],
         confidences={row["mention_id"]: row["confidence"] for row in named if row.get("confidence") is not None},
     )

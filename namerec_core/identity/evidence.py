@@ -12,7 +12,7 @@ from namerec_core.identity.profile import Profile
 from namerec_core.names.name import fold
 from namerec_core.names.person_name import PersonName
 from namerec_core.works.grouping import MAX_AUTHORS
-from namerec_core.works.titles import title_key
+from namerec_core.works.titles import is_stock, title_key
 
 CIRCLE_BITS, LAST_RANK = 2048, 20
 _LARGEST_CIRCLE, _LEAST_RARITY_IN_A_CIRCLE = 60, 9.0
@@ -69,10 +69,11 @@ def note_circle(people: Sequence[Profile], lexicon: Lexicon) -> None:
 def note_work(authors: Sequence[Profile], citation: Citation, seat: str) -> None:
     """`authors` has a profile of its own for each author, and `seat` is unlike that of any other citation."""
     names = [author.name for author in authors]
-    key, label = title_key(citation.title), " ".join(citation.title.split())[:80]
-    if len(key) < _SHORT_TITLE:  # many works are called "Introduction"
+    title = citation.title or ""
+    key, label = title_key(title), " ".join(title.split())[:80]
+    if len(key) < _SHORT_TITLE or is_stock(title):  # many works are called "Introduction"
         key += " ".join(sorted(name.block(0) for name in names)) if len(names) > 1 else authors[0].seed
-    topics, keys = words_of(citation.title), list(map(coauthor_key, names))
+    topics, keys = words_of(title), list(map(coauthor_key, names))
     venue = " ".join(word for word in words_of(citation.venue or "") if word not in _SAID_OF_ANY_VENUE)
     n_before: Counter[str] = Counter()
     for place, (author, name) in enumerate(zip(authors, names, strict=True)):

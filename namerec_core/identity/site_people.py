@@ -28,12 +28,6 @@ from namerec_core.works.titles import title_key
 _YEARS_BEFORE_ARRIVAL = 4
 
 
-def institutions_of(page: PageFacts) -> Iterator[tuple[Mention, str]]:
-    """All that identity knows of institutions comes in here."""
-    if page.claim.owner and page.affiliation:
-        yield page.claim.owner, page.affiliation.text
-
-
 class SitePeople:
     def __init__(
         self, ownership: Ownership, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]], model: IdentityModel
@@ -57,7 +51,7 @@ class SitePeople:
         self._students = self._arrivals()
         for page in self.pages:
             profiles = self._add_mentions(page)
-            self.listings += [listing for one in page.citations for listing in self._listing(page, one, profiles)]
+            self.listings += [listing for one in _titled(page) for listing in self._listing(page, one, profiles)]
 
     def profiles(self) -> list[Profile]:
         for author, spelled in self._apart.values():
@@ -126,7 +120,7 @@ class SitePeople:
     def _add_mentions(self, page: PageFacts) -> dict[int, Profile]:
         """Returns the profile of each mention, by where it starts."""
         profiles = {mention.start_char: self._profile(page, mention) for mention in page.mentions}
-        for citation in page.citations:
+        for citation in _titled(page):
             self._set_apart(citation, profiles)
         for mention in page.mentions:
             profile = profiles[mention.start_char]
@@ -139,9 +133,9 @@ class SitePeople:
                 profiles[named.start_char].links.add(value)
             elif named:
                 profiles[named.start_char].identifiers[f"{scheme} {value}"] = page.doc_id
-        for mention, institution in institutions_of(page):
-            profile = self._profile(page, mention) if mention.in_title else profiles[mention.start_char]
-            profile.affiliations.add(institution)
+        for named, institution in page.institutions:
+            if placed := profiles[named.start_char] if named else self.owner:
+                placed.affiliations.add(institution)
         self._single.update(profiles[mention.start_char] for mention in page.single_names)
         return profiles
 
@@ -157,7 +151,7 @@ class SitePeople:
                 too_young or (has_initials and self._model.lexicon.has_common_surname(name))
             ):
                 continue
-            key = f"{spelled.seed} {digest(title_key(citation.title))[:8]} {seen[spelled]}"
+            key = f"{spelled.seed} {digest(title_key(citation.title or ''))[:8]} {seen[spelled]}"
             if spelled.seed in self._rivals and seen[spelled] == 1:
                 spelled.members[key] = Reason("correction")  # it is about the whole spelling; the key passes its id on
                 continue
@@ -250,6 +244,11 @@ class SitePeople:
             elif part.seed not in self._rivals and not (part.works and len(word) > 1):
                 nobody.add(part)
         return nobody
+
+
+def _titled(page: PageFacts) -> list[Citation]:
+    """The others give no work."""
+    return [citation for citation in page.citations if citation.title]
 
 
 def _spelling(mention: Mention) -> Spelling:

@@ -26,6 +26,9 @@ class Counts:
     # The rest is for the summary alone.
     citations_written: int = 0
     career_facts_written: int = 0
+    pages_with_missed_works: int = 0
+    unread_scripts: Counter[str] = field(default_factory=Counter)
+    """Pages, by script."""
     skipped: Counter[str] = field(default_factory=Counter)
     losses: list[str] = field(default_factory=list)
     """Inputs that gave nothing, though they may hold any number of pages."""

@@ -13,7 +13,7 @@ _MAX_TITLES_COMPARED = 50
 
 class Variant(NamedTuple):
     title: str
-    lead_block: str
+    scope: str
     doc_ids: Sequence[str]
 
 
@@ -22,8 +22,15 @@ def clues_of(listing: Listing) -> list[str]:
     clues = [_IDENTIFIER + identifier for identifier in (listing.doi, listing.arxiv_id) if identifier]
     if (lead := listing.lead) and not is_stock(listing.title):
         words = title_words(listing.title)
-        clues += [" ".join((lead.block, *some)) for some in (words[:_WORDS_IN_A_CLUE], words[-_WORDS_IN_A_CLUE:])]
+        # "Et al." may hide the lead, and "with" does not say who is first.
+        for block in dict.fromkeys((lead.block, listing.credits[0].block)):
+            clues += [" ".join((block, *some)) for some in (words[:_WORDS_IN_A_CLUE], words[-_WORDS_IN_A_CLUE:])]
     return clues
+
+
+def scope_of(listing: Listing) -> str:
+    """What is found of a title holds for all its citations; of a stock title, only for those of the same author."""
+    return listing.lead.block if listing.lead and is_stock(listing.title) else ""
 
 
 def same_titles(clue: str, variants: Sequence[Variant]) -> Iterator[tuple[Variant, str]]:

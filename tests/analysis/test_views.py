@@ -85,11 +85,13 @@ def test_crawled_markup_stays_text_in_the_report(show, graph_tables, tmp_path):
     for table, columns in (("mentions", ("text", "context", "url")), ("people", ("display_name", "homepage_url"))):
         overwrite(table, [row | dict.fromkeys(columns, MARKUP) for row in rows(tables, table)])
     overwrite("rejects", [{"url": MARKUP, "detail": MARKUP, "reason": "not_text", "stage": "ingest"}])
+    overwrite("pages", [page | {"url": MARKUP} for page in rows(tables, "pages")])
+    overwrite("page_claims", [claim | {"has_missed_works": True} for claim in rows(tables, "page_claims")])
     first, *others = rows(tables, "extractions")
     overwrite("extractions", [first | {"status": "fallback", "fallback_reason": "too_long"}, *others])
 
     assert main(["report", str(tables), "--out", str(tmp_path / "report.html")]) == 0
     page = show(tmp_path / "report.html")
-    for section in ("rejects", "people", "graph", "unsure"):
+    for section in ("rejects", "missed", "people", "graph", "unsure"):
         assert MARKUP in page.locator(f"#{section}").inner_text()
     assert "20.0% of the pages in place of the chosen model: 1 too_long" in page.locator("#fallback").inner_text()

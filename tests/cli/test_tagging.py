@@ -58,11 +58,15 @@ def test_all_adds_the_citations_with_their_authors_as_text(tmp_path, capsys):
     file = write(tmp_path / "a.html", f"<h1>Papers</h1><p>{entry} <a href=https://doi.org/10.1000/Heat>link</a>")
     assert main(["tag", "--json", "--all", str(file)]) == 0
     [[citation]] = (line["citations"] for line in printed_json(capsys))
+    assert 0.5 < citation.pop("confidence") <= 1
     assert citation == {
         "start_char": 8,
         "end_char": 13 + len(entry),
         "title": "Heat flow in thin films",
         "year": 2020,
+        "venue": "Nature",
+        "kind": "article",
+        "group_authors": [],
         "doi": "10.1000/heat",
         "arxiv_id": None,
         "authors": ["Maria Okafor", "Peter Novak"],

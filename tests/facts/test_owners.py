@@ -57,11 +57,7 @@ def test_a_pages_facts_come_back_from_their_rows_as_they_were():
     }
     row = claim_row(facts) | names | {"doc_id": one.url, "url": one.url}
     assert facts_from(row | {"citations": list(map(citation_row, facts.citations))}) == facts
-    assert (len(facts.citations), len(facts.identifiers), text[slice(*facts.affiliation[1:])]) == (
-        1,
-        1,
-        "Aston University",
-    )
+    assert (len(facts.citations), len(facts.identifiers)) == (1, 1)
 
 
 def linked(marked, *targets, url="https://example.edu/~doe/"):

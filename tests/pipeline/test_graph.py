@@ -199,11 +199,12 @@ def test_sites_and_blocks_that_are_dealt_into_parts_give_the_same_people(graph_t
 
 
 @pytest.mark.slow
-def test_new_facts_and_the_graph_need_neither_torch_nor_the_html(graph_tables, tmp_path):
+def test_new_facts_need_no_html_and_the_graph_no_torch(graph_tables, tmp_path):
     tables = shutil.copytree(graph_tables, tmp_path / "tables")
     DeltaTable(tables / "pages").update({"html": "NULL"})
     DeltaTable(tables / "page_claims").update({"version": "0"})
     DeltaTable(tables / "citations").delete()
+    assert main(["extract", str(tables)]) == 0
     blocked = write(tmp_path / "blocked/torch.py", "raise ImportError('no torch here')").parent
     call(BIN / "namerec", "graph", tables, PYTHONPATH=blocked)
     rebuilt = [table for table in table_names() if table != "pages"]

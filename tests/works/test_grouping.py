@@ -88,6 +88,6 @@ def test_titles_may_differ_in_small_words_spelling_and_one_slip(a, b, is_one):
 
 def test_a_doi_joins_two_titles_unless_one_page_has_it_on_both():
     clue, *_ = clues_of(listing("a", "doe", doi="10.1/x"))
-    first, second = Variant("A title", "doe j", ["a"]), Variant("Quite another", "doe j", ["b"])
+    first, second = Variant("A title", "", ["a"]), Variant("Quite another", "", ["b"])
     assert list(same_titles(clue, [second, first])) == [(second, title_key(first.title))]
     assert list(same_titles(clue, [first, second._replace(doc_ids=["a", "b"])])) == []

@@ -25,7 +25,7 @@ from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
 
 # Facts are found about this many times as fast as names, so a slice can be that much larger.
-_SPEED_OVER_NAMES = 10
+_SPEED_OVER_NAMES = 2
 _LISTS = ("citations", "career_facts")
 
 
@@ -41,9 +41,7 @@ def extract_pending_facts(store: Store, settings: Settings, run_id: str, counts:
     ):
         found = scratch.keep("results", facts_of_pages(part.tasks, run_id, part.progress))
         _write(store, found, part.rows.select("doc_id"), part.keys)
-        [(n_citations, n_facts)] = found.agg(*(F.sum(F.size(table)) for table in _LISTS)).fillna(0).collect()
-        counts.citations_written += n_citations
-        counts.career_facts_written += n_facts
+        _count(found, counts)
     scratch.clear()
 
 
@@ -52,6 +50,15 @@ def _write(store: Store, found: DataFrame, pages: DataFrame, doc_ids: tuple[str,
     store.replace("page_claims", pages, doc_ids=doc_ids)
     each(lambda table: store.replace(table, pages, found.select(F.inline(table)), doc_ids=doc_ids), _LISTS)
     store.replace("page_claims", pages, found, doc_ids=doc_ids)
+
+
+def _count(found: DataFrame, counts: Counts) -> None:
+    sums = (F.sum(F.size(table)).alias(table) for table in _LISTS)
+    for row in found.groupBy("has_missed_works", "unread_scripts").agg(F.count("*").alias("n_pages"), *sums).collect():
+        counts.citations_written += row.citations
+        counts.career_facts_written += row.career_facts
+        counts.pages_with_missed_works += row.n_pages * row.has_missed_works
+        counts.unread_scripts.update(dict.fromkeys(row.unread_scripts, row.n_pages))
 
 
 def pages_without_facts(pages: DataFrame, claims: DataFrame) -> DataFrame:

@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.identity.corrections import Correction, Corrections
-from namerec_core.pipeline.findings import with_citations, with_names
+from namerec_core.pipeline.findings import with_citations, with_institutions, with_names
 from namerec_core.pipeline.graph import ids, profiles, sites, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
@@ -16,7 +16,7 @@ from namerec_core.pipeline.store import RESULT_TABLES, Store, each
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 5
+GRAPH_VERSION = 6
 """Raise this when the same findings would give another graph: it is then built again."""
 
 
@@ -55,12 +55,11 @@ def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
 
 
 def _findings_by_page(store: Store) -> DataFrame:
-    """Each row of `page_claims` with its page's URL and ownership, and lists of its names and citations."""
+    """Each row of `page_claims` with its page's URL and ownership, and lists of what was found on it."""
     pages, claims = store.read("pages").select("doc_id", "url"), store.read("page_claims")
     named = with_names(claims.join(pages, "doc_id"), store.read("mentions"), store.read("title_mentions"))
-    return with_citations(named, store.read("citations")).join(
-        sites.settled(pages, claims, sites.PAGES_A_PART), "doc_id"
-    )
+    found = with_institutions(with_citations(named, store.read("citations")), store.read("career_facts"))
+    return found.join(sites.settled(pages, claims, sites.PAGES_A_PART), "doc_id")
 
 
 def _build(store: Store, corrections: Corrections) -> None:

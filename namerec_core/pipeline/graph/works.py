@@ -16,12 +16,12 @@ from namerec_core.storage.schemas import Row
 from namerec_core.works.grouping import MAX_AUTHORS, group_works
 from namerec_core.works.listing import Credit, Listing
 from namerec_core.works.titles import title_key
-from namerec_core.works.variants import Variant, clues_of, same_titles
+from namerec_core.works.variants import Variant, clues_of, same_titles, scope_of
 
 _CREDITS = "array<struct<key:string,block:string,role:string,position:int,implied:boolean>>"
 LISTING = (
     "title_key string, doc_id string, start_char int, end_char int, title string, year int, venue string, kind string,"
-    " doi string, arxiv_id string, is_truncated boolean, confidence double, lead_key string, lead_block string,"
+    " doi string, arxiv_id string, is_truncated boolean, confidence double, lead_key string, scope string,"
     f" clues array<string>, credits {_CREDITS}"
 )
 
@@ -29,7 +29,7 @@ LISTING = (
 def listing_row(listing: Listing) -> Row:
     lead = listing.lead
     filed = {"title_key": title_key(listing.title), "clues": clues_of(listing)}
-    return listing._asdict() | filed | {"lead_key": lead and lead.key, "lead_block": lead.block if lead else ""}
+    return listing._asdict() | filed | {"lead_key": lead and lead.key, "scope": scope_of(listing)}
 
 
 def _listing_from(row: Row) -> Listing:
@@ -38,32 +38,34 @@ def _listing_from(row: Row) -> Listing:
 
 def tables_of(store: Store, listings: DataFrame, person_keys: DataFrame, scratch: Scratch) -> dict[str, DataFrame]:
     leads = person_keys.select(F.col("key").alias("lead_key"), F.col("person_id").alias("lead_person"))
-    works = scratch.keep("works", works_of(with_usual_title_keys(listings).join(leads, "lead_key", "left")))
-    works = with_lasting_ids(store, works, scratch)
+    listings = with_usual_title_keys(listings, scratch).join(leads, "lead_key", "left")
+    works = with_lasting_ids(store, scratch.keep("works", works_of(listings)), scratch)
     authorships = scratch.keep("authorships", authorships_of(works, person_keys))
     return {"works": works, "authorships": authorships, "collaborations": collaborations_of(authorships)}
 
 
-def with_usual_title_keys(listings: DataFrame) -> DataFrame:
+def with_usual_title_keys(listings: DataFrame, scratch: Scratch) -> DataFrame:
     """The ways to write one title get one `title_key`."""
 
     def moves(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             for variant, usual in same_titles(row["clue"], [Variant(**one) for one in row["variants"]]):
-                yield {"title_key": title_key(variant.title), "lead_block": variant.lead_block, "usual": usual}
+                yield {"title_key": title_key(variant.title), "scope": variant.scope, "usual": usual}
 
     variants = (
-        listings.select(F.explode("clues").alias("clue"), "title_key", "lead_block", "title", "doc_id")
-        .groupBy("clue", "title_key", "lead_block")
+        listings.select(F.explode("clues").alias("clue"), "title_key", "scope", "title", "doc_id")
+        .groupBy("clue", "title_key", "scope")
         .agg(F.min("title").alias("title"), F.collect_set("doc_id").alias("doc_ids"))
         .groupBy("clue")
         .agg(F.collect_list(F.struct(*Variant._fields)).alias("variants"), F.count_distinct("title_key").alias("n"))
         .where(F.col("n") > 1)
     )
-    usual = map_rows(variants, moves, "title_key string, lead_block string, usual string")
-    usual = usual.groupBy("title_key", "lead_block").agg(F.min("usual").alias("usual"))
-    moved = listings.join(usual, ["title_key", "lead_block"], "left")
-    return moved.withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual", "clues")
+    usual = map_rows(variants, moves, "title_key string, scope string, usual string")
+    usual = scratch.keep("usual_titles", usual.groupBy("title_key", "scope").agg(F.min("usual").alias("usual")))
+    for _ in range(2):  # a slip may lead to a title that an identifier leads on to another
+        moved = listings.join(usual, ["title_key", "scope"], "left")
+        listings = moved.withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual")
+    return listings.drop("clues")
 
 
 def works_of(listings: DataFrame) -> DataFrame:

@@ -13,7 +13,6 @@ from functools import cached_property
 from itertools import accumulate
 from random import Random
 
-from namerec_core.facts.affiliations import Affiliation
 from namerec_core.facts.citations.citation import Citation
 from namerec_core.facts.name_links import HOMEPAGE, Identifier
 from namerec_core.facts.owners import Candidate, Claim
@@ -187,4 +186,4 @@ class _Page:
     def facts(self, owner: Mention | None, institution: str) -> PageFacts:
         claim = Claim(owner, "personal", [Candidate(owner, {"title": 4})], True) if owner else Claim(None, "other")
         facts = PageFacts(self._url, self._url, self._mentions, self._citations, claim, identifiers=self.identifiers)
-        return facts._replace(affiliation=Affiliation(institution, None, None))
+        return facts._replace(institutions=[(None, institution)] if owner else [])

@@ -49,7 +49,8 @@ def true_authors(pages: Sequence[PageFacts], papers: Sequence[Row]) -> dict[str,
     authors, truth = {title_key(paper["title"]): paper["authors"] for paper in papers}, {}
     for citation in (citation for page in pages for citation in page.citations):
         known = {
-            x["person"]: person_name(x["first"], None, x["last"]) for x in authors.get(title_key(citation.title), ())
+            x["person"]: person_name(x["first"], None, x["last"])
+            for x in authors.get(title_key(citation.title or ""), ())
         }
         for mention in (mention for mention in citation.authors if mention.name.is_whole):
             if (
