@@ -70,4 +70,4 @@ def test_parquet_holds_the_table_as_it_is(export, graph_tables):
 
 def test_a_wrong_table_is_refused_with_the_right_ones(graph_tables, tmp_path, capsys):
     assert main(["export", str(graph_tables), "--format", "csv", "--table", "folk", "--out", str(tmp_path / "x")]) == 2
-    assert "no such table; there are authorships" in capsys.readouterr().err
+    assert "no such table; there are advising, authorships" in capsys.readouterr().err
