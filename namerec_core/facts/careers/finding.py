@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from namerec_core.facts.careers.fact import DEGREES, LABELS, CareerFact
+from namerec_core.facts.careers.fact import DEGREES, LABELS, STUDENTS, CareerFact
 from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.careers.networks import Networks, shipped_networks
@@ -28,6 +28,7 @@ T = TypeVar("T")
 _LIKELY = 0.3
 _KEPT, _CLEAR_AFFILIATION = 0.3, 0.8
 _LONGEST_EVIDENCE = 300
+_STUDENT_FOR = {degree: student for student, degree in STUDENTS.items()}
 _AND = re.compile(r",? (?:and|&) (?:at )?(?:the )?")
 
 
@@ -92,6 +93,8 @@ def _completed(
     if is_degree:
         date, date_sureness = best_answer(details.years(reading, statement), networks.forests["year"])
         sureness *= date_sureness
+        if date and date.symbol == "P":  # "2021 to present": it is not finished
+            role, is_current, date, is_degree = _STUDENT_FOR[role], True, None, False
     anchor = place if place and is_below else cue[:2]
     for one in [first] if is_degree or not first else _with_those_listed(reading, first):
         near = [anchor, *(part[:2] for part in (one, date) if part and abs(part.start - anchor[0]) < _LONGEST_EVIDENCE)]

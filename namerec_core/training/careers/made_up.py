@@ -70,29 +70,29 @@ class _Page:
 
     def _homepage(self) -> Iterator[str]:
         write, owner, role = self._writer.write, self._owner, random.choice((*JOBS, *TRAINEES))
-        is_named = chance(0.92)
+        is_named = chance(0.8)
         if is_named:
             yield chosen(f"[<h1>|<h2>|<div>][||Dr. ]{owner}[|||, PhD|, Ph.D.]</h1></h2></div>")
         n_labels = len(self._writer.labels)
-        if chance(0.5):
+        if is_named and chance(0.55):
             yield self._lines(write("now: " + pick("templates", "heading_block") + "¶{links}", owner, role))
-        elif chance(0.3):
+        elif is_named and chance(0.3):
             yield self._lines(write("none: [{unit}¶|]{other_org}¶[{place}¶|]{links}"))
             self._writer.labels.append(
                 Label("affiliation", str(owner), None, None, self._writer.organisations[-1], True)
             )
         said = self._writer.labels[n_labels:]
         home = {"org": said[0].organisation} if said and said[0].organisation else {}
-        if chance(0.8):
+        if has_biography := chance(0.7):
             yield self._heading(pick("sections", "biography")) * chance(0.5)
             self._writer.carry(home)
             yield self._biography(owner, role, is_first_person=chance(0.7) or not is_named)
         sections = [self._education(role), self._experience(role), self._asides(), self._asides()]
         if role in ("professor", "lecturer", "researcher"):
             sections.append(self._members(random.sample(TRAINEES, 2), head=owner))
-        for section in random.sample(sections, random.randint(0, 3)):
+        for section in random.sample(sections, random.randint(0, 3)) if has_biography else sections[:3]:
             yield from section
-        yield f"<footer>© {self._writer.this_year} {owner}</footer>" * (is_named and chance(0.3))
+        yield f"<footer>© {self._writer.this_year} {owner}</footer>" * chance(0.3 if is_named else 0.5)
 
     def _lab(self) -> Iterator[str]:
         head = self._owner
@@ -219,7 +219,9 @@ class _Page:
             kind, held = "degree", STUDENTS[role]
         elif habits.style == "graduated":
             form = "{name}[, {title}| ({title}, {span})]"
-        elif habits.style == "untitled" and has_head and role in TRAINEES and chance(0.12):
+        elif role not in STUDENTS:
+            form = form.replace("{level}", "{title}")
+        if habits.style == "untitled" and has_head and role in TRAINEES and chance(0.12):
             form = pick("templates", "co_advised")
         form, has_degree, rest = form.replace("{title}", "{member}").partition("{alma_mater}")
         entry = write(f"{kind}: {form}", who, held, name=f"{habits.honorific}{who}")
