@@ -8,18 +8,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from namerec_core.analysis.family_tree import family_tree
     from namerec_core.analysis.marking import mark_names
     from namerec_core.analysis.query import open_tables
     from namerec_core.inference.recognizer import Recognizer
     from namerec_core.names.name import Name
     from namerec_core.pipeline.extract.recognition import extract_names
 
-__all__ = ["Name", "Recognizer", "extract_names", "mark_names", "open_tables"]
+__all__ = ["Name", "Recognizer", "extract_names", "family_tree", "mark_names", "open_tables"]
 
 _MODULES = {
     "Name": "names.name",
     "Recognizer": "inference.recognizer",
     "extract_names": "pipeline.extract.recognition",
+    "family_tree": "analysis.family_tree",
     "mark_names": "analysis.marking",
     "open_tables": "analysis.query",
 }

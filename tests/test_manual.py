@@ -60,6 +60,7 @@ def test_a_correction_reaches_the_tables_through_fine_tuning(clone):
         ("querying-names", '<span class="Last Full">Okafor</span>'),
         ("enriching-a-knowledge-base", "Phonon drag at twisted interfaces"),
         ("exploring-the-graph", "same_site"),
+        ("following-careers", "Henrik Lindqvist"),
     ],
 )
 def test_the_notebook_runs(clone, name, last_output):

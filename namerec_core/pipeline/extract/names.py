@@ -66,7 +66,7 @@ def _commit(store: Store, part: Slice, results: DataFrame, run_id: str, counts: 
 
     # A row in `extractions` vouches for the names, so the old one goes first and the new one comes last.
     replace("page_claims", pages)
-    replace("citations", pages)
+    each(lambda table: replace(table, pages), ("citations", "career_facts"))
     replace("extractions", part.rows.where(F.col("attempts") == 1).select("doc_id"))
     with tuned_for(store.spark, n_mentions):
         each(lambda table: replace(table, pages, results.select(F.inline(table))), ("mentions", "title_mentions"))

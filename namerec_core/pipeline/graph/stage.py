@@ -8,7 +8,7 @@ from pyspark.sql import functions as F
 
 from namerec_core.identity.corrections import Correction, Corrections
 from namerec_core.pipeline.findings import with_citations, with_institutions, with_names
-from namerec_core.pipeline.graph import ids, profiles, sites, works
+from namerec_core.pipeline.graph import careers, ids, profiles, sites, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.settings import Settings
@@ -96,6 +96,7 @@ def _write_tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: 
         "person_redirects": redirects,
         "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),
     }
+    tables |= careers.tables_of(store, scratch, tables)
     each(lambda table: store.overwrite(table, tables[table]), tables)
 
 

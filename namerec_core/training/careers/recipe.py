@@ -49,6 +49,7 @@ class HeldOut(_Checked):
 
 
 class CareersRecipe(_Checked):
+    architecture: str = "careers"
     seed: int
     sources: list[Source]
     sites: list[Source] = []
