@@ -10,7 +10,8 @@ from namerec_core.identity.profile import Profile, Spelling
 from namerec_core.names.person_name import person_name
 from namerec_core.names.scripts import EAST_ASIAN
 
-LEAST_PERSONHOOD = 0.5
+LEAST_PERSONHOOD = 0.2
+"""Well under a half, as a lost person is worse than a row that a user can filter out."""
 PERSONHOOD = {
     # As `features.FEATURES`.
     "the name model's confidence": 1,

@@ -4,7 +4,7 @@ import pytest
 
 from namerec_core.facts.citations.citation import Citation
 from namerec_core.identity.blocks import people_of_sites
-from namerec_core.identity.display import describe, personhood_features
+from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
 from namerec_core.identity.model import shipped_model
 from namerec_core.training.identity.real_sites import read_pages
 from tests.support.crawls import PROJECT
@@ -102,7 +102,7 @@ def test_a_doubtful_mention_of_ordinary_words_is_probably_no_person():
     )
     model, people = shipped_model(), sorted(everyone([facts]), key=lambda one: one.name)
     tanaka, learning = model.personhood([personhood_features(x, model.lexicon, is_author=False) for x in people])
-    assert learning < 0.5 < tanaka
+    assert learning < LEAST_PERSONHOOD < 0.5 < tanaka
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if "people" in case], ids=lambda case: case["id"])
