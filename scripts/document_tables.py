@@ -7,8 +7,9 @@ PROJECT = Path(__file__).parents[1]
 PAGE = PROJECT / "docs/tables.md"
 _MARK = "<!-- The rest is written from schemas/ by scripts/document_tables.py. -->\n"
 _FIRST = """
-    pages mentions title_mentions citations page_claims page_owners people person_mentions works authorships
-    collaborations person_links person_redirects runs rejects skipped extractions removals
+    pages mentions title_mentions citations career_facts page_claims page_owners people person_mentions works
+    authorships collaborations positions degrees advising person_identifiers possible_duplicates person_links
+    person_redirects work_redirects runs rejects skipped extractions removals
 """.split()
 
 

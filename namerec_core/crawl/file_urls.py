@@ -4,8 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Self
 from urllib.parse import quote
+
+from publicsuffixlist import PublicSuffixList
 
 from namerec_core.storage.files import printable
 from namerec_core.storage.ids import digest
@@ -13,7 +16,8 @@ from namerec_core.storage.ids import digest
 _COMMON_DOMAINS = "com|org|net|edu|gov|mil|int|info|name|dev|app|page|site|science|test|example"
 # wget writes a port as ":8080", or "+8080" on Windows; HTTrack writes "_8080".
 _HOST = re.compile(
-    rf"(?i)((?:[a-z0-9-]+\.)+(?:({_COMMON_DOMAINS})|[a-z]{{2}})|localhost|\d+(?:\.\d+){{3}})(?:[:+_](\d+))?"
+    rf"(?i)((?:[a-z0-9-]+\.)+(?:({_COMMON_DOMAINS})|([a-z]{{2,}}|xn--[a-z0-9-]+))|localhost|\d+(?:\.\d+){{3}})"
+    r"(?:[:+_](\d+))?"
 )
 _COMPRESSION = re.compile(r"\.(?:gz|zst)$")
 
@@ -67,10 +71,19 @@ def _mirror_url(path: Sequence[str]) -> str | None:
     for depth, folder in enumerate(path[:-1]):
         host = _HOST.fullmatch(folder)
         # Deep in a site, "wei.li" is more likely a person's folder than a host.
-        if host and (depth <= 1 or host[2] or host[1].count(".") > 1):
-            port = f":{host[3]}" if host[3] else ""
+        if host and _has_a_real_ending(host) and (depth <= 1 or host[2] or host[1].count(".") > 1):
+            port = f":{host[4]}" if host[4] else ""
             return f"https://{host[1].lower()}{port}/{_quoted(path[depth + 1 :])}"
     return None
+
+
+def _has_a_real_ending(host: re.Match[str]) -> bool:
+    return len(host[3] or "") <= 2 or _suffixes().publicsuffix(host[1]) is not None
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    return PublicSuffixList(accept_unknown=False, only_icann=True)
 
 
 def _quoted(parts: Sequence[str]) -> str:

@@ -12,7 +12,6 @@ from namerec_core.names.tokens import is_han
 
 _LISTS = tomllib.loads(Path(__file__).with_name("common_names.toml").read_text("utf-8"))
 _CROWDED, _GIVEN = frozenset(_LISTS["crowded"].split()), frozenset(_LISTS["given"].split())
-_SURNAMES = _CROWDED | frozenset(_LISTS["surnames"].split())
 PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
@@ -38,24 +37,6 @@ class PersonName(NamedTuple):
         return _has_full_word(self.given)
 
     @property
-    def has_common_surname(self) -> bool:
-        return _SURNAMES.issuperset(_long_words(self.family))
-
-    @property
-    def has_crowded_surname(self) -> bool:
-        return _CROWDED.issuperset(_long_words(self.family))
-
-    @property
-    def is_rare(self) -> bool:
-        """Whether two people are unlikely to share this name."""
-        if not (self.is_whole and len(self.given[0]) > 1):
-            return False
-        has_middle_name = len(self.given) > 1 and self.given[0] in _GIVEN
-        return (
-            not self.has_common_surname or has_middle_name or not (self.has_crowded_surname or self.given[0] in _GIVEN)
-        )
-
-    @property
     def fullness(self) -> tuple[bool, int, "PersonName"]:
         """Sorts by how much a name tells."""
         return self.is_whole, sum(map(len, self.given + self.family)), self
@@ -78,11 +59,6 @@ def _blocks(name: PersonName) -> tuple[str, str, str]:
 @lru_cache(maxsize=50_000)
 def _has_full_word(words: tuple[str, ...]) -> bool:
     return any(len(word) > 1 or is_han(word) for word in words)
-
-
-@lru_cache(maxsize=50_000)
-def _long_words(words: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(word for word in words if len(word) > 2)
 
 
 @lru_cache(maxsize=100_000)

@@ -16,7 +16,7 @@ from namerec_core.storage.table_format import graph_state
 
 _WITHOUT_WORDS_OF_PAGES = (
     *("fetches", "inputs", "file_urls", "skipped", "removals", "extractions"),
-    *("authorships", "collaborations", "advising", "person_links", "person_redirects"),
+    *("authorships", "collaborations", "advising", "person_links", "person_redirects", "work_redirects", "advising"),
 )
 
 

@@ -27,6 +27,8 @@ def urls(records):
         ("example.edu:8080/people.php?id=[3]", "https://example.edu:8080/people.php?id=[3]"),
         ("httrack/www.example.ac.uk_8080/_staff", "https://www.example.ac.uk:8080/_staff"),
         ("example.org/.hidden/a b#1.html", "https://example.org/.hidden/a%20b%231.html"),
+        ("doe.group/index.html", "https://doe.group/index.html"),
+        ("crawl.backup/index.html", "crawl.backup/index.html"),
         ("people/wei.li/index.html", "people/wei.li/index.html"),
         ("NOTES.TXT", "NOTES.TXT"),
         (os.fsdecode(b"caf\xe9.html"), "caf\\xe9.html"),
