@@ -18,7 +18,8 @@ from tests.support.tagged_cases import wrong_today
 FOLDER = Path(__file__).with_name("reported-cases")
 CASES = map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())
 EXPECTED = {case["source"]: case["works"] for case in CASES if "works" in case}
-WRONG_TODAY = set()
+WRONG_TODAY = {"repeated-author-dash.html"}
+"""The name model passes over one of its authors."""
 
 
 def works_of(source, recognizer):

@@ -85,6 +85,6 @@ def facts_from(page: Row) -> PageFacts:
         arrivals=[(by_id[row["mention_id"]], row["year"]) for row in page["arrivals"]],
         has_missed_works=page["has_missed_works"],
         unread_scripts=page["unread_scripts"],
-        institutions=[(by_id.get(x["mention_id"]), x["organisation"]) for x in page.get("institutions") or ()],
+        institutions=tuple((by_id.get(x["mention_id"]), x["organisation"]) for x in page.get("institutions") or ()),
         confidences={row["mention_id"]: row["confidence"] for row in named if row.get("confidence") is not None},
     )

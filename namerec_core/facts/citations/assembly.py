@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from namerec_core.facts.citations.citation import WORK_KINDS, Citation
-from namerec_core.facts.citations.edges import mended
+from namerec_core.facts.citations.edges import mended, venue_name
 from namerec_core.facts.citations.entries import Answers, Entry, Stretch
 from namerec_core.facts.citations.features import YEAR, word_of
 from namerec_core.facts.citations.tokens import Tokens
@@ -77,7 +77,7 @@ class Assembler:
             implies_owner=is_shared or not (authors or groups or is_edited_book),
             authors_truncated=self._leaves_out_some(authors),
             year=self._year(entry) or heading_year,
-            venue=" ".join((self._text(entry.venue, entry) or "").split()) or None,
+            venue=venue_name(self._text(entry.venue, entry) or "") or None,
             kind=kind,
             doi=doi_in(text) or next(filter(None, (doi_of_link(link.target) for link in links)), None),
             arxiv_id=next(filter(None, map(arxiv_id_in, (text, *(link.target for link in links)))), None),

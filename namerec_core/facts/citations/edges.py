@@ -1,9 +1,12 @@
 """What is certain about where a field starts and ends: not within a word, and not within a pair of marks."""
 
+import re
+
 from namerec_core.facts.citations.tokens import Tokens
 
 _CLOSERS = dict(zip("([{\u201c\u00ab\u300a\u300c\uff08", ")]}\u201d\u00bb\u300b\u300d\uff09", strict=True))
 _QUOTES = {'""', "''", "\u201c\u201d", "\u2018\u2019", "\u00ab\u00bb", "\u300a\u300b", "\u300c\u300d", "\u201e\u201c"}
+_AROUND_A_VENUE = re.compile(r"^the |(?<!\bVolume)(?<=[a-z]{3}),? \d{1,3}$")
 _TRAILING, _JOINERS, _PREFIXES = frozenset(".,;:\u3002\uff0c"), frozenset("-\u2010\u2011"), frozenset(".#@")
 
 
@@ -31,6 +34,11 @@ def mended(tokens: Tokens, first: int, end: int, within: range) -> tuple[int, in
         else:
             break
     return first, end
+
+
+def venue_name(written: str) -> str:
+    """On one line, without an article before it or a volume after it."""
+    return _AROUND_A_VENUE.sub("", " ".join(written.split()))
 
 
 def _with_whole_pairs(strings: list[str], first: int, end: int, within: range) -> tuple[int, int]:

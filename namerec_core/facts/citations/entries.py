@@ -57,11 +57,18 @@ _TRANSITIONS = constrain(np.zeros((6, 6)), _may_follow)
 
 
 def entries_of(answers: Answers, starts_line: Mask) -> Iterator[Entry]:
+    done = 0
     for first, end in _extents(answers, starts_line):
         title, venue = (_best_stretch(answers.fields, field, first, end) for field in (Field.TITLE, Field.VENUE))
+        core = slice(title.first, title.end) if title else slice(first, end)
+        if not title and starts_line[done:first].any():
+            # A line above that may be a title is likelier to be that than a heading over a reference without one.
+            above = done + int(np.flatnonzero(starts_line[done:first])[-1])
+            if title := _best_stretch(answers.fields, Field.TITLE, above, first):
+                first = above
+        done = end
         if title and venue and venue.first < title.end and title.first < venue.end:
             venue = _best_stretch(answers.fields, Field.VENUE, title.end, end)
-        core = slice(title.first, title.end) if title else slice(first, end)
         is_reference = 1 - answers.places[core, Place.OUTSIDE].mean()
         is_title = title.probability if title else 1 - sigmoid(answers.fields[core, Field.TITLE].max())
         yield Entry(first, end, title, venue, float(is_reference * is_title))

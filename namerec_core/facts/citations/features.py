@@ -26,6 +26,10 @@ _STAND_INS = re.compile(
     rf"(?P<name>{NAME}.*)|(?P<doi>.*10\.\d{{4,9}}/.+)|(?P<arxiv>{ARXIV_ID})|(?P<address>{ADDRESS})"
     r"|(?P<year>(?:1[6-9]|20)[0-9][0-9])"
 )
+_SECTION = re.compile(
+    r"(?i)(?:[^\W\d]+[ -]){0,3}(?:publications|papers|preprints|articles|manuscripts|in progress|books|chapters|talks"
+    r"|presentations|posters|news|teaching|students|grants|awards|software|service):?"
+)
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 _BLOCK_GROUPS = {
     **{kind: kind for kind in ("heading", "item", "row", "cell", "paragraph", "division", "term", "list")},
@@ -165,10 +169,14 @@ def _headings(tokens: Tokens, ids: Ints, repeats: Ints, vocabulary: Mapping[str,
         return np.bincount(tokens.lines, tokens.edges(spans)[0] > 0) >= (lengths - 1).clip(min=1)
 
     is_heading = fills_line([block for block in page.document.blocks if block.kind == "heading"])
+    is_link = fills_line(page.document.links)
+    # A text file has no markup for a heading, and a site may leave that to its style sheet.
+    for line in np.flatnonzero(may_head & ~is_link):
+        is_heading[line] |= bool(_SECTION.fullmatch(tokens.text(firsts[line], firsts[line] + lengths[line])))
     is_loud = np.array([tokens.strings[first].isupper() and len(tokens.strings[first]) > 5 for first in firsts])
     ends_in_colon = ids[firsts + lengths - 1] == vocabulary.get(":")
     is_bold = fills_line([emphasis for emphasis in page.document.emphases if emphasis.kind == "bold"])
-    looks_like_one = is_heading | ((is_bold | is_loud | ends_in_colon) & ~fills_line(page.document.links))
+    looks_like_one = is_heading | ((is_bold | is_loud | ends_in_colon) & ~is_link)
 
     headings = np.zeros((len(firsts), N_HEADINGS, _HEADING_WORDS), np.int32)
     for kind, heads in enumerate((is_heading & may_head, looks_like_one & may_head)):
