@@ -14,6 +14,8 @@ from tests.support.marked import page
         ("Doe. “<Is it hot?” On heat>. Nature", "“Is it hot?” On heat"),
         ("Doe. <“Hot” and “cold”>. Nature", "“Hot” and “cold”"),
         ("Doe. <“Is “hot” a word?”>. Nature", "Is “hot” a word?"),
+        ("Doe. <“On the heat of thin films” LA-UR> 01", "On the heat of thin films"),
+        ("Doe. <“On the heat of thin films”: a reply>. Nature", "“On the heat of thin films”: a reply"),
         ("Doe. [<18F]FDG uptake>. Nature", "[18F]FDG uptake"),
         ("Doe. <On heat (and light>). Nature", "On heat (and light)"),
         ("Doe. TR-<BERT: on self>-heating. Nature", "TR-BERT: on self-heating"),

@@ -202,3 +202,8 @@ def test_a_page_that_looks_like_a_list_and_gives_few_works_is_flagged():
     assert has_missed_works(filled_by_a_script, [])
     assert not has_missed_works(filled_by_a_script, one_work)
     assert not has_missed_works(page("Loading"), [])
+
+
+def test_a_volume_that_looks_like_an_early_year_is_no_year():
+    found = listed("{Doe,|J.}; {Roe,|R.}; “TITLE,” Heat Conference Proceedings, 1628, pp. 916, July 13-18, 2014.")
+    assert [one.year for one in found] == [2014] * 3

@@ -20,8 +20,9 @@ _ROLES = [Field.AUTHOR, Field.COAUTHOR, Field.EDITOR]
 _MORE = re.compile(r"(?i)et\.? ?al\b|\d+ (?:more|other|co-?)\s?authors?|\bothers\b|\. ?\. ?\.|\u2026|\bu\. ?a\.|\u7b49")
 _DITTO = re.compile(r"(?:\[?\d{1,4}[.\])]? )?(?:[\u2014\u2015]{2,}|[-_\u2013]{3,}|[\u2e3a\u2e3b]|\u2014[.,]|Idem\b)")
 _AFTER_LAST_AUTHOR = 12
-# Of several candidates the best is the year, even if the network is in doubt between them.
-_LEAST_YEAR_LOGIT = -1.5
+# Logits. Of several candidates the best is the year, even if the network is in doubt between them.
+_LIKELY_YEAR, _POSSIBLE_YEAR = -1.5, -5.0
+_FIRST_MODERN_YEAR = 1900
 _LAST_SHORT_YEAR = 50
 _NO_HEADING = 7
 
@@ -76,7 +77,7 @@ class Assembler:
             group_authors=groups,
             implies_owner=is_shared or not (authors or groups or is_edited_book),
             authors_truncated=self._leaves_out_some(authors),
-            year=self._year(entry) or heading_year,
+            year=self._year(entry, _LIKELY_YEAR) or heading_year or self._year(entry, _POSSIBLE_YEAR),
             venue=venue_name(self._text(entry.venue, entry) or "") or None,
             kind=kind,
             doi=doi_in(text) or next(filter(None, (doi_of_link(link.target) for link in links)), None),
@@ -104,8 +105,10 @@ class Assembler:
         if not in_group.any():
             return []
         runs = (list(run) for is_in, run in groupby(range(len(in_group)), in_group.__getitem__) if is_in)
-        texts = (self._tokens.text(entry.first + run[0], entry.first + run[-1] + 1) for run in runs)
-        return [" ".join(text.split()).strip(",;. ") for text in texts if sum(map(str.isalpha, text)) > 2]
+        stretches = (Stretch(entry.first + run[0], entry.first + run[-1] + 1, 1) for run in runs)
+        names = dict.fromkeys(" ".join((self._text(one, entry) or "").split()).lstrip(",;. ") for one in stretches)
+        # One word is likelier a surname that was missed, unless it is an acronym.
+        return [name for name in names if len(name) > 2 and (" " in name or name.isupper() or not name.isascii())]
 
     def _leaves_out_some(self, authors: Sequence[Mention]) -> bool:
         if not authors:
@@ -114,11 +117,12 @@ class Assembler:
         found = _MORE.search(self._page.text, start, end + 2 * _AFTER_LAST_AUTHOR)
         return bool(found and found.start() < end + _AFTER_LAST_AUTHOR)
 
-    def _year(self, entry: Entry) -> int | None:
+    def _year(self, entry: Entry, least_logit: float) -> int | None:
         logits = self._answers.fields[entry.first : entry.end, Field.YEAR]
-        likely = np.flatnonzero(logits > _LEAST_YEAR_LOGIT)
+        likely = np.flatnonzero(logits > least_logit)
         years = (year_of(self._tokens, entry.first + place) for place in likely[np.argsort(-logits[likely])])
-        return next(filter(None, years), None)
+        # To the network all years look alike, and so does the volume 1628.
+        return min(filter(None, years), key=lambda year: year < _FIRST_MODERN_YEAR, default=None)
 
     def _heading_years(self) -> Iterator[int | None]:
         """A year holds for the entries below it, up to the next heading that is not a lesser one."""
@@ -129,6 +133,8 @@ class Assembler:
         for heading, first, end in zip(headings, firsts, ends, strict=True):
             ranks[first:end] = heading.level
         is_year = self._answers.fields[:, Field.HEADING_YEAR] > 0
+        for place in np.flatnonzero(tokens.starts_line & np.roll(tokens.starts_line, -1)):
+            is_year[place] |= word_of(tokens.strings[place]) == YEAR
         events = np.flatnonzero(is_year | (tokens.starts_line & (ranks < _NO_HEADING)))
         year, rank, done = None, _NO_HEADING, 0
         for entry in self._entries:

@@ -7,6 +7,7 @@ from namerec_core.facts.citations.tokens import Tokens
 _CLOSERS = dict(zip("([{\u201c\u00ab\u300a\u300c\uff08", ")]}\u201d\u00bb\u300b\u300d\uff09", strict=True))
 _QUOTES = {'""', "''", "\u201c\u201d", "\u2018\u2019", "\u00ab\u00bb", "\u300a\u300b", "\u300c\u300d", "\u201e\u201c"}
 _AROUND_A_VENUE = re.compile(r"^the |(?<!\bVolume)(?<=[a-z]{3}),? \d{1,3}$")
+_SHORTEST_QUOTED_TITLE, _LEADS_ON = 6, frozenset(":?!-\u2013\u2014")
 _TRAILING, _JOINERS, _PREFIXES = frozenset(".,;:\u3002\uff0c"), frozenset("-\u2010\u2011"), frozenset(".#@")
 
 
@@ -26,6 +27,7 @@ def mended(tokens: Tokens, first: int, end: int, within: range) -> tuple[int, in
         first -= int((strings[first - 2][-1] in '.)"\u201c' and bool(gaps[first - 1])) or strings[first - 1] != ".")
 
     first, end = _with_whole_pairs(strings, first, end, within)
+    end = _end_of_quotation(strings, first, end)
     while end - first > 1:
         if strings[end - 1] in _TRAILING:
             end -= 1
@@ -57,6 +59,15 @@ def _with_whole_pairs(strings: list[str], first: int, end: int, within: range) -
         if lacks_closer and after == closer:
             return first, end + 1
     return first, end
+
+
+def _end_of_quotation(strings: list[str], first: int, end: int) -> int:
+    """A long quotation at the start is the whole title, unless it leads on to more."""
+    closer = {'"': '"', "\u201c": "\u201d"}.get(strings[first])
+    marks = [place for place in range(first + 1, end) if strings[place] in (strings[first], closer)]
+    if not closer or len(marks) != 1 or marks[0] - first <= _SHORTEST_QUOTED_TITLE or marks[0] + 1 == end:
+        return end
+    return end if _LEADS_ON.intersection(strings[marks[0] - 1 : marks[0] + 2]) else marks[0] + 1
 
 
 def _encloses_all(strings: list[str]) -> bool:

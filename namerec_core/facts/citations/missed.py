@@ -28,7 +28,8 @@ def has_missed_works(page: NamedPage, citations: Sequence[Citation]) -> bool:
 
 
 def _own_names(page: NamedPage) -> list[str]:
-    """What the page calls itself: its file or folder, and the short parts of its title."""
-    file = re.sub(r"(?:/index\.\w+|/)$", "", page.url).rpartition("/")[2]
-    parts = re.split(r" [-|\u00b7\u2013\u2014] ", page.title)
-    return [name for name in (file.replace("_", " "), *parts) if len(name) <= _LONGEST_HEADING]
+    """What the page calls itself: its file or folder, and its first heading. A title may be copied to every page."""
+    file = re.sub(r"(?:/index\.\w+|/)$", "", page.url).rpartition("/")[2].replace("_", " ")
+    first = next((block for block in page.document.blocks if block.kind == "heading"), None)
+    heading = page.text[first.start_char : first.end_char] if first else ""
+    return [name for name in (file, heading) if len(name) <= _LONGEST_HEADING]
