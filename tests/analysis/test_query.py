@@ -60,7 +60,7 @@ def test_a_long_table_says_that_it_is_cut(query):
 @pytest.mark.parametrize(
     ("sql", "message"),
     [
-        ("FROM names", "The tables are authorships"),
+        ("FROM names", "The tables are advising, authorships"),
         ("SELEC 1", "syntax error"),
         (";", "is empty"),
         ("DELETE FROM pages", "base table"),
