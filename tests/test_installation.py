@@ -26,8 +26,8 @@ def test_namerec_runs_outside_the_checkout_without_the_model_hub(tmp_path, origi
     assert names_by_url(tmp_path / "tables")["https://physics.example.edu/~okafor/index.html"] == [
         "Adaeze N. Okafor",
         "Henrik Lindqvist",
-        "Mei-Ling Tsao",
         "Pieter van der Meulen",
         "Tomás Ibarra",
         "Priya Raghunathan",
+        "Mei-Ling Tsao",
     ]
