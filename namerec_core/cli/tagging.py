@@ -118,11 +118,9 @@ def _facts(file: TaggedFile) -> dict[str, list[Row]]:
     from namerec_core.facts.careers.finding import careers_on
     from namerec_core.facts.citations.citation import citation_row
     from namerec_core.facts.finding import find_facts  # its patterns take a while to compile
-    from namerec_core.facts.page import Mention, NamedPage
+    from namerec_core.facts.page import NamedPage
 
-    in_text = [Mention.of(name, str(name.start_char)) for name in file.names]
-    in_title = [Mention.of(name, f"title {name.start_char}")._replace(in_title=True) for name in file.title_names]
-    page = NamedPage(file.source, file.document, in_text, in_title)
+    page = NamedPage.of(file.source, file.document, file.names, file.title_names)
     facts = find_facts(file.source, page)
     return {
         "citations": [citation_row(citation, lambda mention: mention.text) for citation in facts.citations],

@@ -1,6 +1,6 @@
 """A page with its names, which is what the facts are found in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from namerec_core.document.document import LONGEST_TITLE, Document
@@ -34,6 +34,15 @@ class NamedPage(NamedTuple):
     document: Document
     mentions: Sequence[Mention]
     title_mentions: Sequence[Mention] = ()
+
+    @classmethod
+    def of(
+        cls, url: str, document: Document, names: Iterable[Name], title_names: Iterable[Name] = (), *, prefix: str = ""
+    ) -> Self:
+        """For names that are in no table. A mention's id is its place, after `prefix`."""
+        mentions = [Mention.of(name, f"{prefix}{name.start_char}") for name in names]
+        in_title = (Mention.of(name, f"{prefix}title {name.start_char}") for name in title_names)
+        return cls(url, document, mentions, [mention._replace(in_title=True) for mention in in_title])
 
     @property
     def text(self) -> str:

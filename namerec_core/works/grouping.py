@@ -43,7 +43,7 @@ class Work:
         return credits
 
     def row(self) -> Row:
-        """The columns of `works` but its id. Where there is a published version, they describe that."""
+        """The columns of `works` but its id, and `credits`. Where there is a published version, they describe that."""
         published = [listing for listing in self.listings if listing.kind != "preprint"]
 
         def usual(column: str) -> object:
@@ -51,11 +51,12 @@ class Work:
             return next(filter(None, values), None)
 
         row: Row = {column: usual(column) for column in ("title", "year", "venue", "kind", "doi", "arxiv_id")}
-        places = sorted(listing.place for listing in self.listings)
+        places, credits = sorted(listing.place for listing in self.listings), self.credits
         return row | {
             "venue": row["venue"] or ("arXiv" if row["arxiv_id"] and not published else None),
             "doi": self.known.published_doi or row["doi"],
-            "n_authors": sum(credit.role == "author" for credit in self.credits),
+            "n_authors": sum(credit.role == "author" for credit in credits),
+            "credits": credits,
             "authors_truncated": self.listings[0].is_truncated,
             "citations": [{"doc_id": doc_id, "start_char": start, "end_char": end} for doc_id, start, end in places],
             "confidence": max(listing.confidence for listing in self.listings),

@@ -27,14 +27,12 @@ def retired(inherited: DataFrame, ids: DataFrame) -> DataFrame:
     return inherited.join(ids, "cluster").where(F.col("old_id") != F.col("person_id")).select("old_id", "person_id")
 
 
-def followed(redirects: DataFrame, living: DataFrame) -> DataFrame:
+def followed(redirects: DataFrame, living: DataFrame, column: str = "person_id") -> DataFrame:
     """The redirects that lead from a retired id to a `living` one, in one step or two, as single steps."""
-    steps = redirects.join(living.select(F.col("person_id").alias("old_id")), "old_id", "left_anti")
-    onward = steps.select(F.col("old_id").alias("person_id"), F.col("person_id").alias("next_id"))
-    ends = steps.join(onward, "person_id", "left").select(
-        "old_id", F.coalesce("next_id", "person_id").alias("person_id")
-    )
-    return ends.join(living, "person_id", "left_semi").select("old_id", "person_id")
+    steps = redirects.join(living.select(F.col(column).alias("old_id")), "old_id", "left_anti")
+    onward = steps.select(F.col("old_id").alias(column), F.col(column).alias("next_id"))
+    ends = steps.join(onward, column, "left").select("old_id", F.coalesce("next_id", column).alias(column))
+    return ends.join(living, column, "left_semi").select("old_id", column)
 
 
 def redirected_links(links: DataFrame, redirects: DataFrame, people: DataFrame) -> DataFrame:

@@ -3,6 +3,7 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from namerec_core.pipeline.graph.ids import followed
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.store import Store
 
@@ -16,7 +17,8 @@ def with_lasting_ids(store: Store, works: DataFrame, scratch: Scratch) -> DataFr
     retired = heirs.join(works, "new_id").where(F.col("old_id") != F.col("work_id")).select("old_id", "work_id")
     redirects = store.read("work_redirects").union(retired)
     if not redirects.isEmpty():
-        store.overwrite("work_redirects", scratch.keep("work_redirects", _followed(redirects, works)))
+        direct = followed(redirects, works, "work_id").groupBy("old_id").agg(F.min("work_id").alias("work_id"))
+        store.overwrite("work_redirects", scratch.keep("work_redirects", direct))
     return works
 
 
@@ -50,11 +52,3 @@ def _with_ids(works: DataFrame, heirs: DataFrame) -> DataFrame:
     both = works.withColumnRenamed("work_id", "new_id").join(kept, "new_id", "left").join(taken, "new_id", "left")
     other_id = F.substring(F.sha2(F.concat("new_id", "taker", F.to_json("citations")), 256), 1, 20)
     return both.withColumn("work_id", F.coalesce("kept", other_id, "new_id"))
-
-
-def _followed(redirects: DataFrame, living: DataFrame) -> DataFrame:
-    """Those that lead from a retired id to a living one, in one step or two, as single steps."""
-    steps = redirects.join(living.select(F.col("work_id").alias("old_id")), "old_id", "left_anti")
-    onward = steps.select(F.col("old_id").alias("work_id"), F.col("work_id").alias("next_id"))
-    ends = steps.join(onward, "work_id", "left").select("old_id", F.coalesce("next_id", "work_id").alias("work_id"))
-    return ends.join(living, "work_id", "left_semi").groupBy("old_id").agg(F.min("work_id").alias("work_id"))

@@ -77,7 +77,7 @@ def works_of(listings: DataFrame) -> DataFrame:
             seen[author := min(work.known.blocks, default="")] += 1
             titles = sorted({listing.title for listing in work.listings})
             work_id = digest(f"{key} {author} {seen[author]}")
-            yield work.row() | {"work_id": work_id, "credits": work.credits, "titles": titles}
+            yield work.row() | {"work_id": work_id, "titles": titles}
 
     return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}, titles array<string>")
 

@@ -108,9 +108,7 @@ def _named_pages(files: Sequence[tuple[str, str, bytes]]) -> Iterator[NamedPage]
     for (url, _, _), document, in_text, in_title in zip(
         files, documents, names, recognizer.title_names(titles, names), strict=True
     ):
-        mentions = [Mention.of(name, str(name.start_char)) for name in in_text]
-        title_mentions = [Mention.of(name, f"title {name.start_char}")._replace(in_title=True) for name in in_title]
-        yield NamedPage(url, document, mentions, title_mentions)
+        yield NamedPage.of(url, document, in_text, in_title)
 
 
 def labelled(page: NamedPage, labels: list[Label]) -> LabelledPage:

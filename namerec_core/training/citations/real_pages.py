@@ -10,7 +10,7 @@ from namerec_core.document.document import Document
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
 from namerec_core.errors import UsageError
-from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.facts.page import NamedPage
 from namerec_core.inference.recognizer import Recognizer
 from namerec_core.storage.ids import digest
 from namerec_core.training.citations.marked import Mark, MarkedPage
@@ -26,7 +26,7 @@ def read_documents(archive: Path, members: Collection[str]) -> Iterator[tuple[st
 def with_names(documents: Mapping[str, Document], recognizer: Recognizer) -> dict[str, NamedPage]:
     found = recognizer.attempt((x.text for x in documents.values()), (x.title or "" for x in documents.values()))
     return {
-        key: NamedPage(key, document, [Mention.of(name, str(name.start_char)) for name in names.names_or_raise(key)])
+        key: NamedPage.of(key, document, names.names_or_raise(key))
         for (key, document), names in zip(documents.items(), found, strict=True)
     }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
 from namerec_core.facts.finding import find_facts
-from namerec_core.facts.page import Mention, NamedPage
+from namerec_core.facts.page import NamedPage
 from namerec_core.facts.page_facts import PageFacts
 from namerec_core.identity.blocks import people_of_sites
 from namerec_core.identity.display import personhood_features
@@ -30,13 +30,10 @@ def read_pages(archive: Path) -> list[PageFacts]:
     in_texts = [one.names or [] for one in recognizer.attempt([document.text for document in documents], titles)]
     in_titles, pages = recognizer.title_names(titles, in_texts), []
     for path, document, names, title_names in zip(files, documents, in_texts, in_titles, strict=True):
-        mentions = [Mention.of(name, f"{path} {name.start_char}") for name in names]
-        titled = [Mention.of(name, f"{path} title {name.start_char}")._replace(in_title=True) for name in title_names]
-        confidences = {
-            x.mention_id: y.confidence for x, y in zip(mentions + titled, [*names, *title_names], strict=True)
-        }
-        facts = find_facts(path, NamedPage(f"https://{path}", document, mentions, titled))
-        pages.append(facts._replace(confidences=confidences))
+        page = NamedPage.of(f"https://{path}", document, names, title_names, prefix=f"{path} ")
+        pairs = zip([*page.mentions, *page.title_mentions], [*names, *title_names], strict=True)
+        confidences = {mention.mention_id: name.confidence for mention, name in pairs}
+        pages.append(find_facts(path, page)._replace(confidences=confidences))
     return pages
 
 
