@@ -16,6 +16,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.graph.anthology_crawl import Truth, write_crawl
+from benchmarks.graph.links import link_figures
 from benchmarks.watching import watch
 from namerec_core.analysis.tables import Tables
 from namerec_core.names.name import fold
@@ -92,7 +93,7 @@ def score_joins(tables: Tables, authors: list[Author]) -> None:
         print(f"{title:42} calibration error {calibration_error(pairs):.3f} on {len(pairs):,}")
 
 
-def score(tables: Tables, truth: Truth) -> None:
+def score(tables: Tables, known: Path, truth: Truth) -> None:
     cited = list(citations(tables, truth))
     authors = [author for citation in cited for author in citation]
     person_of = {row["mention_id"]: row["person_id"] for row in tables.rows("person_mentions")}
@@ -106,14 +107,8 @@ def score(tables: Tables, truth: Truth) -> None:
     edges = (pair for citation in cited for pair in combinations({spelling(mention) for mention, _ in citation}, 2))
     spelled_for = score_edges("by spelling", edges, authors, spelling, truth)
 
-    rows = [row for row in tables.rows("person_links") if row["person_id"]]
-    for title, least in (("links, namerec", 0), ("links, namerec, with a score from 0.5", 0.5)):
-        links = {row["external_id"]: row["person_id"] for row in rows if row["score"] >= least}
-        n_right = sum(stands_for.get(found) == person for person, found in links.items())
-        report(title, n_right, len(links), len(truth.findable))
-    links = {person: key for person in truth.known if (key := title_key("".join(truth.names[person]))) in spelled_for}
-    n_right = sum(spelled_for[key] == person for person, key in links.items())
-    report("links, by spelling", n_right, len(links), len(truth.findable))
+    for figures in link_figures(tables, known, truth, stands_for, spelled_for):
+        report(*figures)
 
 
 def main() -> None:
@@ -133,8 +128,7 @@ def main() -> None:
         tables = (arguments.cache or Path(work)) / f"tables-{arguments.pages}-{arguments.seed}"
         (tables / GRAPH_FILE).unlink(missing_ok=True)  # the rules may have changed
         watch("run", f"{work}/crawl", "--out", tables)
-        watch("link", tables, f"{work}/known.csv")
-        score(Tables(tables), truth)
+        score(Tables(tables), Path(work, "known.csv"), truth)
 
 
 if __name__ == "__main__":
