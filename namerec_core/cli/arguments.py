@@ -45,7 +45,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub = command("stages:graph", "find owners, people, works and collaborations", _GRAPH)
     sub.add_argument("tables", metavar="TABLES")
 
-    sub = command("stages:link", "match your list of known people with the people found")
+    sub = command("linking:link", "match your list of known people with the people found")
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("known", type=Path, metavar="KNOWN.csv", help="id, name, and any of homepage, orcid, affiliation")
 
@@ -143,7 +143,7 @@ def _add_command(commands: Any, handler: str, summary: str, settings: Sequence[s
     sub.set_defaults(handler=handler, config=None)
     if settings:
         _add_settings(sub, settings)
-    if handler.startswith("stages"):
+    if handler.startswith(("stages", "linking")):
         sub.add_argument("--verbose", action="store_true", help="show Spark's log, and tracebacks")
     return sub
 

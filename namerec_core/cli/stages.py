@@ -1,6 +1,5 @@
 """The commands that need Spark. Whatever can be checked is checked before it starts."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -8,15 +7,13 @@ from pathlib import Path
 
 from namerec_core.cli import summaries
 from namerec_core.cli.arguments import settings_from
-from namerec_core.cli.printing import inert, plural
+from namerec_core.cli.printing import plural
 from namerec_core.crawl.listing import Branch, resolve_inputs
 from namerec_core.crawl.readers import holds_a_page, is_empty
 from namerec_core.errors import NamerecError, UsageError
 from namerec_core.identity.corrections import Correction, read_corrections
 from namerec_core.inference.bundles import find_bundles
-from namerec_core.linking.known import read_known
 from namerec_core.pipeline import forget as forgetting
-from namerec_core.pipeline import link as linking
 from namerec_core.pipeline import retention
 from namerec_core.pipeline.extract import stage as extract_stage
 from namerec_core.pipeline.graph import stage as graph_stage
@@ -29,7 +26,6 @@ from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, RESULT_TAB
 from namerec_core.storage.config_files import read_text
 from namerec_core.storage.files import absolute
 from namerec_core.storage.schemas import table_names
-from namerec_core.storage.table_format import check_format, has_finished_graph, no_graph_error
 
 _MOST_HOURS = 1_000_000
 
@@ -70,17 +66,6 @@ def graph(arguments: Namespace) -> None:
         if extracted := extract_stage.finish_extract(store, run_id):
             summaries.print_extract(extracted)
         summaries.print_graph(store, graph_stage.graph(store, settings, run_id, corrections))
-
-
-def link(arguments: Namespace) -> None:
-    settings, run_id, folder = settings_from(arguments), new_run_id(), absolute(arguments.tables)
-    known = read_known(arguments.known, lambda problem: print(f"namerec: {inert(problem)}", file=sys.stderr))
-    check_format(folder, must_exist=True)
-    if not has_finished_graph(folder):
-        raise no_graph_error(folder)
-    with _opened(arguments, settings, run_id) as store:
-        n = linking.link(store, known, settings, run_id)
-    print(f"link: {len(known):,} known: {n.n_linked:,} linked, {n.n_ambiguous:,} ambiguous, {n.n_missing:,} not found")
 
 
 def forget(arguments: Namespace) -> None:
