@@ -9,7 +9,7 @@ _MARK = "<!-- The rest is written from schemas/ by scripts/document_tables.py. -
 _FIRST = """
     pages mentions title_mentions citations career_facts page_claims page_owners people person_mentions works
     authorships collaborations positions degrees advising person_identifiers possible_duplicates person_links
-    person_redirects work_redirects runs rejects skipped extractions removals
+    person_redirects work_redirects changes runs rejects skipped extractions removals
 """.split()
 
 
