@@ -5,7 +5,7 @@ there are left to the scorer, which sees what other sites say of their works.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from namerec_core.facts.both_scripts import is_latin, parted, sounding_alike
 from namerec_core.facts.citations.citation import Citation
@@ -17,7 +17,7 @@ from namerec_core.identity.evidence import note_circle, note_work
 from namerec_core.identity.fit import blocks_of, join_fitting, names_fit, resemble
 from namerec_core.identity.model import IdentityModel
 from namerec_core.identity.owner_profile import gather_owner, owners_identifiers
-from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, merge, remaining, spelling_key
+from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, mention_key, merge, remaining, spelling_key
 from namerec_core.identity.site_owners import Ownership
 from namerec_core.names.person_name import N_BLOCKINGS, PersonName
 from namerec_core.storage.ids import digest
@@ -30,11 +30,19 @@ _YEARS_BEFORE_ARRIVAL = 4
 
 class SitePeople:
     def __init__(
-        self, ownership: Ownership, pages: Sequence[PageFacts], rivals: Mapping[str, set[str]], model: IdentityModel
+        self,
+        ownership: Ownership,
+        pages: Sequence[PageFacts],
+        rivals: Mapping[str, set[str]],
+        model: IdentityModel,
+        apart: Container[str] = (),
     ) -> None:
-        """`pages` may be a part of a large site. `rivals` has, for keys in corrections, those that are someone else."""
+        """`pages` may be a part of a large site. `rivals` has, for keys in corrections, those that are someone else.
+
+        The mentions whose ids are in `apart` have a key of their own, instead of their spelling's.
+        """
         self.ownership, self.pages = ownership, sorted(pages, key=lambda page: page.doc_id)
-        self._rivals, self._model = rivals, model
+        self._rivals, self._model, self._singled_out = rivals, model, apart
         self._reason = model.reason("same_site" if ownership.is_shared else "same_page")
         self._places = {f"same_site {ownership.site}" if ownership.is_shared else f"same_page {pages[0].doc_id}"}
         self._places.update([f"same_site {ownership.within}"] if ownership.within and ownership.is_shared else ())
@@ -60,13 +68,10 @@ class SitePeople:
         whole = [profile for profile in remaining(self._profiles.values()) if profile.name.is_whole]
         parts = [profile for profile in remaining(self._profiles.values()) if not profile.name.is_whole]
         apart = [author for author, _ in self._apart.values()]
-        for way in range(N_BLOCKINGS):
-            blocks = defaultdict(list)
-            for profile in remaining(whole):
-                blocks[blocks_of(profile)[way]].append(profile)
-            for block in blocks.values():
-                if len(block) > 1:
-                    join_fitting(block, self._reason)
+        # A single mention waits its turn, or it would be a second person whom all the others might mean.
+        if waiting := {key for mention_id, key in self.mentions if mention_id in self._singled_out}:
+            self._join_fitting([profile for profile in whole if profile.seed not in waiting])
+        self._join_fitting(whole)
         self._join_other_names(whole)
         if self.owner and self.ownership.owner:
             own_name = parted(self.ownership.owner.mention)[0].name
@@ -80,12 +85,23 @@ class SitePeople:
         note_circle(people, self._model.lexicon)
         return people
 
+    def _join_fitting(self, profiles: Sequence[Profile]) -> None:
+        for way in range(N_BLOCKINGS):
+            blocks = defaultdict(list)
+            for profile in remaining(profiles):
+                blocks[blocks_of(profile)[way]].append(profile)
+            for block in blocks.values():
+                if len(block) > 1:
+                    join_fitting(block, self._reason)
+
     def _owner(self) -> Profile | None:
         if not (owner := self.ownership.owner):
             return None
         # In another part of a large site, a page of that part stands in. The site joins the two later.
         page = next((page for page in self.pages if page.doc_id == owner.doc_id), self.pages[0])
-        profile = self._profile(page, owner.mention)
+        profile = self._profile(
+            page, owner.mention if page.doc_id == owner.doc_id else owner.mention._replace(mention_id="")
+        )
         profile.homepages[self.ownership.site] = owner.homepage
         profile.links |= {self.ownership.site.lower(), page_address(owner.homepage)}
         profile.own_names.add(parted(owner.mention)[0].text)
@@ -102,7 +118,8 @@ class SitePeople:
         return students
 
     def _profile(self, page: PageFacts, mention: Mention) -> Profile:
-        key = spelling_key(page.doc_id, mention.text)
+        is_singled_out = mention.mention_id in self._singled_out
+        key = mention_key(mention.mention_id) if is_singled_out else spelling_key(page.doc_id, mention.text)
         if not (profile := self._profiles.get(key)):
             profile = self._profiles[key] = self._new_profile(key, mention)
             profile.rivals.update(self._rivals.get(key, ()))
@@ -147,6 +164,9 @@ class SitePeople:
             name = author.name
             has_initials = name.is_whole and not name.has_full_given
             too_young = self._too_young(name, citation.year) if has_initials else []
+            if author.mention_id in self._singled_out:
+                spelled.rivals.update(too_young)
+                continue
             if seen[spelled] == 1 and not (
                 too_young or (has_initials and self._model.lexicon.has_common_surname(name))
             ):

@@ -3,9 +3,12 @@ import json
 import pytest
 
 from namerec_core.facts.citations.citation import Citation
-from namerec_core.identity.blocks import people_of_sites
+from namerec_core.identity.blocks import people_of_sites, resolve_all
 from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
 from namerec_core.identity.model import shipped_model
+from namerec_core.identity.profile import mention_key, spelling_key
+from namerec_core.identity.site_owners import Ownership
+from namerec_core.identity.site_people import SitePeople
 from namerec_core.training.identity.real_sites import read_pages
 from tests.support.crawls import PROJECT
 from tests.support.marked import everyone, facts_of, page, spellings
@@ -56,6 +59,28 @@ def test_a_student_is_not_the_author_of_papers_from_long_before_she_came():
 def test_authors_of_one_citation_who_are_written_alike_are_as_many_people(name):
     facts = citing("Papers", " ".join([name] * 120))
     assert len(listings(facts)[0].credits) == len(everyone([facts])) == 120
+
+
+@pytest.mark.parametrize("name", ["{Ada|Okafor}", "{Y.|Wang}"])
+@pytest.mark.parametrize(("is_rival", "n_works"), [(False, [3]), (True, [1, 2])])
+def test_one_mention_can_be_told_from_the_others_of_its_spelling(name, is_rival, n_works):
+    facts = citing("Papers", *[f"{name} {{R.|Roe}} {{M.|Moe}}"] * 3)
+    one = facts.citations[1].authors[0]
+    own, spelled = mention_key(one.mention_id), spelling_key(facts.doc_id, one.text)
+    rivals = {own: {spelled}, spelled: {own}} if is_rival else {}
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id})
+    assert [mention_id for mention_id, key in site.mentions if key == own] == [one.mention_id]
+    people = resolve_all(site.profiles(), shipped_model())
+    assert sorted(len(person.works) for person in people if person.name == one.name) == n_works
+
+
+def test_one_mention_that_is_someone_else_leaves_the_other_spellings_together():
+    facts = facts_of(page("We thank {Ada|Okafor}, {Ada|Okafor}, {Okafor,|Ada} and {A.|Okafor}."))
+    one = facts.mentions[0]
+    own, spelled = mention_key(one.mention_id), spelling_key(facts.doc_id, one.text)
+    rivals = {own: {spelled}, spelled: {own}}
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id})
+    assert sorted(person.spellings.total() for person in site.profiles()) == [1, 3]
 
 
 @pytest.mark.parametrize(("authors", "implied"), [("{R.|Roe}", [False, True]), ("{R.|Roe} {J.|Doe}", [False, False])])
