@@ -127,11 +127,6 @@ def spelling_key(doc_id: str, text: str) -> str:
     return f"{doc_id} {_letters(text)}"
 
 
-def mention_key(mention_id: str) -> str:
-    """For one mention that a correction takes out of its spelling."""
-    return f"mention {mention_id}"
-
-
 @lru_cache(maxsize=50_000)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, fold(text)))

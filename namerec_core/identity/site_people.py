@@ -5,7 +5,8 @@ there are left to the scorer, which sees what other sites say of their works.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from namerec_core.facts.both_scripts import is_latin, parted, sounding_alike
 from namerec_core.facts.citations.citation import Citation
@@ -17,7 +18,7 @@ from namerec_core.identity.evidence import note_circle, note_work
 from namerec_core.identity.fit import blocks_of, join_fitting, names_fit, resemble
 from namerec_core.identity.model import IdentityModel
 from namerec_core.identity.owner_profile import gather_owner, owners_identifiers
-from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, mention_key, merge, remaining, spelling_key
+from namerec_core.identity.profile import SEED, Profile, Reason, Spelling, merge, remaining, spelling_key
 from namerec_core.identity.site_owners import Ownership
 from namerec_core.names.person_name import N_BLOCKINGS, PersonName
 from namerec_core.storage.ids import digest
@@ -35,11 +36,11 @@ class SitePeople:
         pages: Sequence[PageFacts],
         rivals: Mapping[str, set[str]],
         model: IdentityModel,
-        apart: Container[str] = (),
+        apart: Mapping[str, str] = MappingProxyType({}),
     ) -> None:
         """`pages` may be a part of a large site. `rivals` has, for keys in corrections, those that are someone else.
 
-        The mentions whose ids are in `apart` have a key of their own, instead of their spelling's.
+        `apart` gives some mentions, by id, a key of their own instead of their spelling's.
         """
         self.ownership, self.pages = ownership, sorted(pages, key=lambda page: page.doc_id)
         self._rivals, self._model, self._singled_out = rivals, model, apart
@@ -118,11 +119,9 @@ class SitePeople:
         return students
 
     def _profile(self, page: PageFacts, mention: Mention) -> Profile:
-        is_singled_out = mention.mention_id in self._singled_out
-        key = mention_key(mention.mention_id) if is_singled_out else spelling_key(page.doc_id, mention.text)
+        key = self._singled_out.get(mention.mention_id) or spelling_key(page.doc_id, mention.text)
         if not (profile := self._profiles.get(key)):
             profile = self._profiles[key] = self._new_profile(key, mention)
-            profile.rivals.update(self._rivals.get(key, ()))
         if mention.in_title:
             profile.certainty = max(profile.certainty, page.confidences.get(mention.mention_id, 1.0))
         return profile
@@ -130,6 +129,7 @@ class SitePeople:
     def _new_profile(self, key: str, mention: Mention) -> Profile:
         readings = parted(mention)
         profile = Profile({key: SEED}, {_whole_or_one_word(one.name) for one in readings}, places={*self._places})
+        profile.rivals.update(self._rivals.get(key, ()))
         for reading in readings:
             profile.spellings[_spelling(reading)] = 0  # which keeps a name that stands only in a title
         return profile

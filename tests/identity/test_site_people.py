@@ -6,7 +6,7 @@ from namerec_core.facts.citations.citation import Citation
 from namerec_core.identity.blocks import people_of_sites, resolve_all
 from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
 from namerec_core.identity.model import shipped_model
-from namerec_core.identity.profile import mention_key, spelling_key
+from namerec_core.identity.profile import spelling_key
 from namerec_core.identity.site_owners import Ownership
 from namerec_core.identity.site_people import SitePeople
 from namerec_core.training.identity.real_sites import read_pages
@@ -66,9 +66,9 @@ def test_authors_of_one_citation_who_are_written_alike_are_as_many_people(name):
 def test_one_mention_can_be_told_from_the_others_of_its_spelling(name, is_rival, n_works):
     facts = citing("Papers", *[f"{name} {{R.|Roe}} {{M.|Moe}}"] * 3)
     one = facts.citations[1].authors[0]
-    own, spelled = mention_key(one.mention_id), spelling_key(facts.doc_id, one.text)
+    own, spelled = "its own", spelling_key(facts.doc_id, one.text)
     rivals = {own: {spelled}, spelled: {own}} if is_rival else {}
-    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id})
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id: own})
     assert [mention_id for mention_id, key in site.mentions if key == own] == [one.mention_id]
     people = resolve_all(site.profiles(), shipped_model())
     assert sorted(len(person.works) for person in people if person.name == one.name) == n_works
@@ -77,9 +77,9 @@ def test_one_mention_can_be_told_from_the_others_of_its_spelling(name, is_rival,
 def test_one_mention_that_is_someone_else_leaves_the_other_spellings_together():
     facts = facts_of(page("We thank {Ada|Okafor}, {Ada|Okafor}, {Okafor,|Ada} and {A.|Okafor}."))
     one = facts.mentions[0]
-    own, spelled = mention_key(one.mention_id), spelling_key(facts.doc_id, one.text)
+    own, spelled = "its own", spelling_key(facts.doc_id, one.text)
     rivals = {own: {spelled}, spelled: {own}}
-    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id})
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id: own})
     assert sorted(person.spellings.total() for person in site.profiles()) == [1, 3]
 
 
