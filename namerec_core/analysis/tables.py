@@ -3,9 +3,10 @@ from pathlib import Path
 
 from deltalake import DeltaTable
 from pyarrow.dataset import Dataset
+from pyarrow.fs import SubTreeFileSystem
 
 from namerec_core.errors import UsageError
-from namerec_core.storage.files import absolute
+from namerec_core.storage.files import absolute, filesystem
 from namerec_core.storage.pins import latest_version, read_pins
 from namerec_core.storage.schemas import Row, table_names
 from namerec_core.storage.table_format import check_format, has_finished_graph
@@ -32,7 +33,12 @@ class Tables:
     def dataset(self, table: str) -> Dataset:
         if table not in self._versions:
             raise UsageError(f"{table}: no such table; there are {', '.join(self.names)}")
-        return DeltaTable(f"{self.folder}/{table}", self._versions[table]).to_pyarrow_dataset()
+        location = f"{self.folder}/{table}"
+        system, path = filesystem(location)
+        # Arrow's threads read ahead, also after a query has ended. With delta-rs's own file system they call into
+        # Python, which aborts or hangs the process if the interpreter is exiting.
+        files = SubTreeFileSystem(path, system)
+        return DeltaTable(location, self._versions[table]).to_pyarrow_dataset(filesystem=files)
 
     def rows(self, table: str, *columns: str) -> Iterator[Row]:
         for batch in self.dataset(table).to_batches(columns=list(columns) or None, batch_size=_ROWS_AT_ONCE):

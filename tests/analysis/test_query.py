@@ -1,13 +1,20 @@
 import csv
 import io
 import json
+import shutil
+import subprocess
+import sys
 
+import pyarrow as pa
 import pytest
+from deltalake import write_deltalake
 
 from namerec_core import open_tables
+from namerec_core.analysis.tables import Tables
 from namerec_core.cli.main import main
 from namerec_core.storage.schemas import table_names
 from tests.support.graph_crawl import FORMULA
+from tests.support.processes import environment
 from tests.support.tables import rows
 
 
@@ -73,3 +80,14 @@ def test_a_wrong_query_is_explained(query, sql, message):
 def test_a_folder_without_tables_is_refused(tmp_path, capsys):
     assert main(["query", str(tmp_path), "SELECT 1"]) == 2
     assert "no namerec tables" in capsys.readouterr().err
+
+
+def test_a_script_can_exit_while_a_table_is_still_being_read(released, tmp_path):
+    tables = shutil.copytree(released / "tables", tmp_path / "tables")
+    more = pa.concat_tables(30 * [Tables(tables).dataset("mentions").to_table()]).combine_chunks()
+    for _ in range(30):
+        write_deltalake(tables / "mentions", more, mode="append")
+    script = "import sys, namerec_core; t = namerec_core.open_tables(sys.argv[1]); t.execute(sys.argv[2]).fetchall()"
+    command = [sys.executable, "-c", script, tables, "FROM mentions LIMIT 1"]
+    done = subprocess.run(command, env=environment(), capture_output=True, timeout=120)  # the fault may be a hang
+    assert (done.returncode, done.stderr) == (0, b"")
