@@ -14,6 +14,7 @@ from safetensors.numpy import load_file, save
 from namerec_core.errors import UsageError
 from namerec_core.identity.lexicon import Lexicon
 from namerec_core.identity.profile import Reason
+from namerec_core.models.probabilities import sigmoid
 
 FORMAT = 1
 _SHIPPED = Path(__file__).parents[1] / "weights/identity"
@@ -35,7 +36,7 @@ class Network:
             values = np.tanh(values @ weights + bias)
         weights, bias = self.layers[-1]
         # Rounded, so that the last bits of another processor's arithmetic decide nothing.
-        probabilities: list[float] = (0.5 + 0.5 * np.tanh((values @ weights + bias)[:, 0] / 2)).round(5).tolist()
+        probabilities: list[float] = sigmoid((values @ weights + bias)[:, 0]).round(5).tolist()
         return probabilities
 
 

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-
 from namerec_core.facts.careers.fact import DEGREES, LABELS, STUDENTS, CareerFact
 from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.institutions import same_institution
@@ -22,6 +20,7 @@ from namerec_core.facts.careers.reading import Reading, Span
 from namerec_core.facts.careers.repeats import without_repeats
 from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.facts.page_facts import PageFacts
+from namerec_core.models.probabilities import sigmoid
 
 T = TypeVar("T")
 
@@ -153,5 +152,5 @@ def best_answer(options: Sequence[Option[T]], forest: Forest) -> tuple[T, float]
 
 
 def _sigmoid(scores: Floats) -> list[float]:
-    probabilities: list[float] = ((1 + np.tanh(scores[:, 0] / 2)) / 2).tolist()
+    probabilities: list[float] = sigmoid(scores[:, 0]).tolist()
     return probabilities

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from namerec_core.facts.citations.tokens import Mask
 from namerec_core.models.citations.scheme import Field, Floats, Place
 from namerec_core.models.crf import best_path, constrain
+from namerec_core.models.probabilities import sigmoid
 
 # The states of a line. A line that opens an entry, or goes on with one, may be where its title starts.
 _OUTSIDE, _OPENS, _OPENS_WITH_TITLE, _BEFORE_TITLE, _TITLE, _AFTER_TITLE = range(6)
@@ -72,11 +73,6 @@ def entries_of(answers: Answers, starts_line: Mask) -> Iterator[Entry]:
         is_reference = 1 - answers.places[core, Place.OUTSIDE].mean()
         is_title = title.probability if title else 1 - sigmoid(answers.fields[core, Field.TITLE].max())
         yield Entry(first, end, title, venue, float(is_reference * is_title))
-
-
-def sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = (1 + np.tanh(logits / 2)) / 2
-    return probabilities
 
 
 def _extents(answers: Answers, starts_line: Mask) -> Iterator[tuple[int, int]]:

@@ -2,10 +2,11 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from namerec_core.training.corpora.files import read_files
@@ -21,6 +22,14 @@ _NOT_A_PERSON = re.compile(
 _ABOUT_A_PERSON = re.compile(r"(?i)honou?r|memor(?:y of|iam)|festschrift|review of|reply|response to|obituary|\beds?\.")
 _PUBMED_RECORD = re.compile(r"\d+: ([^.]+)\. (.+?[.?]) ([^.]+)\. (\d{4})")
 _PUBMED_AUTHOR = re.compile(r"(.+) ([A-Z]{1,3})")
+
+
+class AnthologyRecord(NamedTuple):
+    title: str
+    venue: str
+    year: int
+    authors: list[tuple[str | None, tuple[str, str]]]
+    """Each one's id, which few have, and given and family name."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,11 @@ def read_catalogues(data: Path) -> list[list[Publication]]:
 
 
 def read_anthology(path: Path) -> Iterator[Publication]:
+    for title, venue, year, authors in anthology_records(path, range(_LAST_ANTHOLOGY_YEAR + 1)):
+        yield from _publication((name for _, name in authors), title, venue, str(year), "inproceedings")
+
+
+def anthology_records(path: Path, years: Container[int]) -> Iterator[AnthologyRecord]:
     def text(element: ElementTree.Element, query: str) -> str:
         found = element.find(query)
         return "" if found is None else "".join(found.itertext())
@@ -58,10 +72,10 @@ def read_anthology(path: Path) -> Iterator[Publication]:
     for _, content in read_files(path, ".xml"):
         for volume in ElementTree.fromstring(content).iter("volume"):
             year, venue = text(volume, "meta/year"), text(volume, "meta/booktitle")
-            if year.isdigit() and int(year) <= _LAST_ANTHOLOGY_YEAR:
+            if year.isdigit() and int(year) in years:
                 for paper in volume.iter("paper"):
-                    authors = [(text(author, "first"), text(author, "last")) for author in paper.iter("author")]
-                    yield from _publication(authors, text(paper, "title"), venue, year, "inproceedings")
+                    authors = [(x.get("id"), (text(x, "first"), text(x, "last"))) for x in paper.iter("author")]
+                    yield AnthologyRecord(text(paper, "title"), venue, int(year), authors)
 
 
 def read_bibtex(path: Path) -> Iterator[Publication]:

@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree import ElementTree
 
 import yaml
 
-from namerec_core.training.corpora.files import read_files
+from namerec_core.training.corpora.bibliographies import anthology_records
 from namerec_core.works.titles import title_key
 
 Name = tuple[str, str]
@@ -28,22 +27,12 @@ class Paper:
 
 def read_papers(archive: Path, years: Container[int]) -> list[Paper]:
     """An author without an id or a listed variant is one person a spelling, whatever its accents and case."""
-
-    def text(element: ElementTree.Element, query: str) -> str:
-        return "".join(part for found in element.findall(query) for part in found.itertext()).strip()
-
     papers, variants = [], _variants(archive.with_name("name_variants.yaml.gz"))
-    for _, content in sorted(read_files(archive, ".xml")):
-        for volume in ElementTree.fromstring(content).iter("volume"):
-            if (year := text(volume, "meta/year")).isdigit() and int(year) in years:
-                for paper in volume.iter("paper"):
-                    authors = {}
-                    for author in paper.iter("author"):
-                        name = text(author, "first"), text(author, "last")
-                        authors[author.get("id") or variants.get(_key(name), _key(name))] = name
-                    if authors and all(map(all, authors.values())):
-                        title, venue = text(paper, "title"), text(volume, "meta/booktitle")
-                        papers.append(Paper(title, venue, int(year), (*authors,), (*authors.values(),)))
+    for title, venue, year, listed in anthology_records(archive, years):
+        names = ((known, (given.strip(), family.strip())) for known, (given, family) in listed)
+        authors = {known or variants.get(_key(name), _key(name)): name for known, name in names}
+        if authors and all(map(all, authors.values())):
+            papers.append(Paper(title.strip(), venue.strip(), year, (*authors,), (*authors.values(),)))
     return papers
 
 
