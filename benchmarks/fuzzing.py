@@ -24,6 +24,7 @@ from random import Random
 import pyarrow as pa
 from pyarrow import parquet
 
+from namerec_core.corrections.files import read_corrections
 from namerec_core.crawl.compression import zstd
 from namerec_core.crawl.readers import read_split, splits_of
 from namerec_core.crawl.records import Fetch
@@ -31,7 +32,6 @@ from namerec_core.document.limits import Limits, UnreadableError
 from namerec_core.document.parsing import parse_page
 from namerec_core.document.urls import doc_id
 from namerec_core.errors import UsageError
-from namerec_core.identity.corrections import read_corrections
 from namerec_core.linking.known import read_known
 from namerec_core.storage.files import stat
 

@@ -3,15 +3,20 @@
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
+from namerec_core.analysis.lookup import rows_with
+from namerec_core.analysis.tables import Tables
 from namerec_core.cli import summaries
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.printing import plural
+from namerec_core.corrections.anchoring import anchored
+from namerec_core.corrections.correction import Correction
+from namerec_core.corrections.files import read_corrections
 from namerec_core.crawl.listing import Branch, resolve_inputs
 from namerec_core.crawl.readers import holds_a_page, is_empty
 from namerec_core.errors import NamerecError, UsageError
-from namerec_core.identity.corrections import Correction, read_corrections
 from namerec_core.inference.bundles import find_bundles
 from namerec_core.pipeline import forget as forgetting
 from namerec_core.pipeline import retention
@@ -24,7 +29,7 @@ from namerec_core.pipeline.session import is_submitted
 from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, RESULT_TABLES, Store
 from namerec_core.storage.config_files import read_text
-from namerec_core.storage.files import absolute
+from namerec_core.storage.files import absolute, stat
 from namerec_core.storage.schemas import table_names
 
 _MOST_HOURS = 1_000_000
@@ -32,7 +37,7 @@ _MOST_HOURS = 1_000_000
 
 def run(arguments: Namespace) -> int:
     settings, run_id = _with_checked_model(arguments), new_run_id()
-    (inputs, empty), corrections = _checked_inputs(arguments, settings), _corrections(settings)
+    (inputs, empty), corrections = _checked_inputs(arguments, settings), _corrections(settings, arguments.tables)
     written = CRAWL_TABLES + FINDING_TABLES if arguments.no_graph else RESULT_TABLES
     with _opened(arguments, settings, run_id, written, must_exist=False) as store:
         summaries.print_ingest(ingested := ingest_stage.ingest(store, inputs, settings, run_id))
@@ -61,7 +66,7 @@ def extract(arguments: Namespace) -> int:
 
 def graph(arguments: Namespace) -> None:
     settings, run_id = settings_from(arguments), new_run_id()
-    corrections = _corrections(settings)
+    corrections = _corrections(settings, arguments.tables)
     with _opened(arguments, settings, run_id, RESULT_TABLES) as store:
         if extracted := extract_stage.finish_extract(store, run_id):
             summaries.print_extract(extracted)
@@ -87,8 +92,17 @@ def compact(arguments: Namespace) -> None:
         raise NamerecError(f"{', '.join(left)}: not compacted, as a run that wrote them has not finished; run it again")
 
 
-def _corrections(settings: Settings) -> list[Correction] | None:
-    return read_corrections(Path(settings.corrections)) if settings.corrections else None
+def _corrections(settings: Settings, folder: str) -> list[Correction] | None:
+    """Their ids mean what they do before this command changes anything."""
+    if not settings.corrections:
+        return None
+    corrections = read_corrections(Path(settings.corrections))
+    if not any(side.needs_anchors for one in corrections for side in one.sides) or not stat(
+        f"{absolute(folder)}/people"
+    ):
+        return corrections
+    tables = Tables(folder)
+    return anchored(corrections, map(Correction.from_row, tables.rows("corrections")), partial(rows_with, tables))
 
 
 def _with_checked_model(arguments: Namespace) -> Settings:

@@ -5,7 +5,6 @@ import sys
 from pyspark.sql import functions as F
 
 from namerec_core.cli.printing import NAME_COLUMNS, inert, plural, print_table
-from namerec_core.pipeline.graph.stage import unmatched_corrections
 from namerec_core.pipeline.runs import Counts
 from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
@@ -45,8 +44,8 @@ def print_graph(store: Store, n: Counts) -> None:
     n_people, n_works, n_edges = (store.read(table).count() for table in ("people", "works", "collaborations"))
     sizes = f"{n_people:,} {'person' if n_people == 1 else 'people'}, {plural(n_works, 'work')}"
     print(f"graph:   {sizes}, {plural(n_edges, 'collaboration')}" + "; unchanged" * bool(n.pages_unchanged))
-    for url, name in unmatched_corrections(store):
-        print(f"namerec: a correction has no effect, as {name!r} is no name on {url!r}", file=sys.stderr)
+    for warning in n.warnings:
+        print(f"namerec: {inert(warning)}", file=sys.stderr)
 
 
 def print_first_names(store: Store, run_id: str, extracted: Counts) -> None:

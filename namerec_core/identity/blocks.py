@@ -5,7 +5,7 @@ before has merged. So a profile is in one block at a time, and the scorer sees a
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from namerec_core.facts.page_facts import PageFacts
 from namerec_core.identity.fit import blocks_of
@@ -24,7 +24,7 @@ def reach_of(doc_id: str, ownership: Ownership) -> str:
 
 
 def people_of_sites(
-    pages: Iterable[PageFacts], model: IdentityModel, rivals: Mapping[str, set[str]] | None = None
+    pages: Iterable[PageFacts], model: IdentityModel, named: Container[str] = ()
 ) -> Iterator[SitePeople]:
     """The graph's first steps for a crawl that fits in memory."""
     territories = defaultdict(list)
@@ -34,7 +34,7 @@ def people_of_sites(
         reaches: dict[str, tuple[Ownership, list[PageFacts]]] = {}
         for page, (doc_id, ownership) in zip(territory, ownerships(territory, model.lexicon), strict=True):
             reaches.setdefault(reach_of(doc_id, ownership), (ownership, []))[1].append(page)
-        yield from (SitePeople(ownership, own, rivals or {}, model) for ownership, own in reaches.values())
+        yield from (SitePeople(ownership, own, {}, model, named=named) for ownership, own in reaches.values())
 
 
 def resolve_all(profiles: Sequence[Profile], model: IdentityModel, scorer: Scorer | None = None) -> list[Profile]:

@@ -5,7 +5,7 @@ there are left to the scorer, which sees what other sites say of their works.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from types import MappingProxyType
 
 from namerec_core.facts.both_scripts import is_latin, parted, sounding_alike
@@ -37,13 +37,15 @@ class SitePeople:
         rivals: Mapping[str, set[str]],
         model: IdentityModel,
         apart: Mapping[str, str] = MappingProxyType({}),
+        named: Container[str] = (),
     ) -> None:
         """`pages` may be a part of a large site. `rivals` has, for keys in corrections, those that are someone else.
 
-        `apart` gives some mentions, by id, a key of their own instead of their spelling's.
+        `apart` gives some mentions, by id, a key of their own instead of their spelling's. A spelling whose key
+        a correction has `named` is one person all over its page.
         """
         self.ownership, self.pages = ownership, sorted(pages, key=lambda page: page.doc_id)
-        self._rivals, self._model, self._singled_out = rivals, model, apart
+        self._rivals, self._model, self._singled_out, self._named = rivals, model, apart, named
         self._reason = model.reason("same_site" if ownership.is_shared else "same_page")
         self._places = {f"same_site {ownership.site}" if ownership.is_shared else f"same_page {pages[0].doc_id}"}
         self._places.update([f"same_site {ownership.within}"] if ownership.within and ownership.is_shared else ())
@@ -82,7 +84,7 @@ class SitePeople:
         nobody = self._join_parts_of_names(remaining(parts), remaining([*whole, *apart]))
         everyone = (profile for profile in remaining([*self._profiles.values(), *apart]) if profile not in nobody)
         # A name that stands only in a title is a person if it is an owner's.
-        people = [one for one in everyone if one.spellings.total() or one.homepages or one.seed in self._rivals]
+        people = [one for one in everyone if one.spellings.total() or one.homepages or one.seed in self._named]
         note_circle(people, self._model.lexicon)
         return people
 
@@ -172,7 +174,7 @@ class SitePeople:
             ):
                 continue
             key = f"{spelled.seed} {digest(title_key(citation.title or ''))[:8]} {seen[spelled]}"
-            if spelled.seed in self._rivals and seen[spelled] == 1:
+            if spelled.seed in self._named and seen[spelled] == 1:
                 spelled.members[key] = Reason("correction")  # it is about the whole spelling; the key passes its id on
                 continue
             if key not in self._apart:
@@ -261,7 +263,7 @@ class SitePeople:
             elif len(fitting) == 1 and not fitting[0].is_rival_of(part):
                 part.names = set()
                 fitting[0].absorb(part, self._reason)
-            elif part.seed not in self._rivals and not (part.works and len(word) > 1):
+            elif part.seed not in self._named and not (part.works and len(word) > 1):
                 nobody.add(part)
         return nobody
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from namerec_core.corrections.correction import Correction
 from namerec_core.document.urls import doc_id
-from namerec_core.identity.corrections import Correction
 from namerec_core.pipeline.extract.stage import finish_extract
 from namerec_core.pipeline.forgotten import FORGOTTEN, forgotten, purge_forgotten
+from namerec_core.pipeline.graph.changes import erase_old_words
 from namerec_core.pipeline.graph.stage import graph, stored_corrections
 from namerec_core.pipeline.retention import erase_history
 from namerec_core.pipeline.runs import Counts, recorded
@@ -16,7 +17,7 @@ from namerec_core.storage.table_format import graph_state
 
 _WITHOUT_WORDS_OF_PAGES = (
     *("fetches", "inputs", "file_urls", "skipped", "removals", "extractions"),
-    *("authorships", "collaborations", "advising", "person_links", "person_redirects", "work_redirects", "advising"),
+    *("authorships", "collaborations", "advising", "known_people", "person_redirects", "work_redirects"),
 )
 
 
@@ -34,11 +35,12 @@ def forget(store: Store, urls: Sequence[str], settings: Settings, run_id: str) -
             if graph_state(store.folder):
                 finish_extract(store, run_id)
                 graph(store, settings, run_id, _without_forgotten(store, stored_corrections(store)))
+                erase_old_words(store)
         each(lambda table: erase_history(store, table), sorted(set(RESULT_TABLES) - set(_WITHOUT_WORDS_OF_PAGES)))
     return counts
 
 
 def _without_forgotten(store: Store, corrections: Iterable[Correction]) -> list[Correction]:
-    """A correction quotes a name from each of its pages."""
+    """A correction quotes words from each of its pages."""
     pages = {row.doc_id for row in forgotten(store).select("doc_id").collect()}
-    return [one for one in corrections if pages.isdisjoint(map(doc_id, (one.url_a, one.url_b)))]
+    return [kept for one in corrections if (kept := one.without(pages))]

@@ -30,6 +30,7 @@ class Counts:
     unread_scripts: Counter[str] = field(default_factory=Counter)
     """Pages, by script."""
     skipped: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
     """Inputs that gave nothing, though they may hold any number of pages."""
 

@@ -1,7 +1,7 @@
 """The Delta tables under one folder, for the one command that may write them."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property, reduce
@@ -66,6 +66,29 @@ class Store:
             return self.rows(table, []).limit(0)
         return self.spark.read.format("delta").load(self._path(table))
 
+    def as_seen(self, table: str) -> DataFrame:
+        """As readers see it, which is without what this command, or one that died, has written."""
+        if not self.has_unseen_commits(table):
+            return self.read(table)
+        version = read_pins(self.folder).versions[table]
+        rows = self.rows(table, []).limit(0)
+        if not version:
+            return rows
+        old = self.spark.read.format("delta").option("versionAsOf", version).load(self._path(table))
+        return rows.unionByName(old, allowMissingColumns=True)  # it may be from before a migration
+
+    def has_unseen_commits(self, table: str) -> bool:
+        return read_pins(self.folder).versions.get(table) not in (None, self.version(table))
+
+    def lookup(self, table: str, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
+        return self.rows_with(self.read(table), column, values, columns) if values else []
+
+    def rows_with(self, rows: DataFrame, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
+        """The few that have one of the values in that column."""
+        wanted = from_driver(self.spark, ({column: value} for value in values), f"{column} string")
+        found: list[Row] = rows.join(F.broadcast(wanted), column, "left_semi").select(*columns).toArrow().to_pylist()
+        return found
+
     def rows(self, table: str, rows: Iterable[Row]) -> DataFrame:
         return from_driver(self.spark, rows, ddl(table))
 
@@ -125,6 +148,9 @@ class Store:
         """What vouches for a page's findings goes before they do."""
         for tables in (FINDING_TABLES[:1], FINDING_TABLES[1:2], FINDING_TABLES[2:]):
             each(lambda table: self.replace(table, pages, doc_ids=doc_ids), tables)
+
+    def append(self, table: str, rows: DataFrame) -> None:
+        self._write(table, rows, "append")
 
     def overwrite(self, table: str, rows: DataFrame) -> None:
         self._write(table, rows, "append" if table in self._unwritten else "overwrite")

@@ -5,7 +5,6 @@ import pyarrow as pa
 import pytest
 
 from namerec_core.identity import resolving
-from namerec_core.identity.corrections import Correction, Corrections
 from namerec_core.identity.evidence import coauthor_key
 from namerec_core.identity.model import shipped_model
 from namerec_core.identity.profile import SEED, Profile, Reason, spelling_key
@@ -127,8 +126,8 @@ def test_two_y_wangs_of_one_work_are_told_apart_by_their_order():
 def test_a_correction_holds_for_all_of_a_pages_y_wangs_and_keeps_their_keys():
     one = page(cite("{Y.|Wang}", "{R.|Roe}", title=HEAT) + cite("{Y.|Wang}", "{M.|Moe}", title=SOUND))
     free, corrected = (
-        [x.members.keys() for x in site_people(one, rivals=rivals).profiles() if x.name.family == ("wang",)]
-        for rivals in ({}, {spelling_key(one.url, "Y. Wang"): set()})
+        [x.members.keys() for x in site_people(one, named=named).profiles() if x.name.family == ("wang",)]
+        for named in ((), {spelling_key(one.url, "Y. Wang")})
     )
     assert corrected == [free[0] | free[1]]
 
@@ -199,16 +198,6 @@ def test_a_large_block_is_compared_with_neighbours_only(monkeypatch):
     shared = {"coauthors": ["Ada Okafor", "B. Lindqvist"]}
     assert len(resolve([person(str(n), "Y. Wang", orcid=str(n), **shared) for n in range(1000)])) == 1000
     assert len(calls) < 20 * 1000
-
-
-def test_different_holds_even_where_same_joins_the_people_on_both_sides():
-    rows = [Correction("same", "a", "Doe", "b", "Doe"), Correction("different", "x", "Doe", "y", "Doe")]
-    (a, b), (x, y) = (row.keys for row in rows)
-    people = Corrections(rows).apply([Profile(dict.fromkeys(keys, SEED), set()) for keys in ((a, x), (b, y))])
-    together = [set(one.members) for one in people]
-    assert any({a, b} <= keys for keys in together)
-    assert not any({x, y} <= keys for keys in together)
-    assert set().union(*together) == {a, b, x, y}
 
 
 def test_an_unsure_pair_stays_apart_and_is_noted_with_its_score():

@@ -68,7 +68,7 @@ def test_one_mention_can_be_told_from_the_others_of_its_spelling(name, is_rival,
     one = facts.citations[1].authors[0]
     own, spelled = "its own", spelling_key(facts.doc_id, one.text)
     rivals = {own: {spelled}, spelled: {own}} if is_rival else {}
-    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id: own})
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), {one.mention_id: own}, rivals)
     assert [mention_id for mention_id, key in site.mentions if key == own] == [one.mention_id]
     people = resolve_all(site.profiles(), shipped_model())
     assert sorted(len(person.works) for person in people if person.name == one.name) == n_works
@@ -79,7 +79,7 @@ def test_one_mention_that_is_someone_else_leaves_the_other_spellings_together():
     one = facts.mentions[0]
     own, spelled = "its own", spelling_key(facts.doc_id, one.text)
     rivals = {own: {spelled}, spelled: {own}}
-    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), apart={one.mention_id: own})
+    site = SitePeople(Ownership(HOME, "other"), [facts], rivals, shipped_model(), {one.mention_id: own}, rivals)
     assert sorted(person.spellings.total() for person in site.profiles()) == [1, 3]
 
 

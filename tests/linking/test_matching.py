@@ -1,7 +1,6 @@
 import pytest
 
 from namerec_core.errors import UsageError
-from namerec_core.identity.corrections import read_corrections
 from namerec_core.linking.known import read_known
 from namerec_core.linking.matching import Entry, match
 from namerec_core.names.person_name import typed_name
@@ -79,18 +78,6 @@ def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(tmp_path, conte
 def test_a_file_that_is_unclear_is_refused_with_the_cause(tmp_path, content, message):
     with pytest.raises(UsageError, match=message):
         known(tmp_path, content)
-
-
-@pytest.mark.parametrize(
-    ("rows", "message"),
-    [
-        ("alike,a,Doe,b,Doe", "line 2: the relation is 'alike'"),
-        ("Same,a,Doe,b,Doe\nsame,b,Doe,c,Doe\nDIFFERENT,a,doe,c,Doe", "both the same and different"),
-    ],
-)
-def test_corrections_that_make_no_sense_are_refused(tmp_path, rows, message):
-    with pytest.raises(UsageError, match=message):
-        read_corrections(write(tmp_path / "fixes.csv", f"Relation,URL A,Name A,URL B,Name B\n{rows}"))
 
 
 def test_a_mistyped_orcid_is_named_and_does_not_veto_a_link(tmp_path):

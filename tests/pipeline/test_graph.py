@@ -123,6 +123,24 @@ def test_an_unsure_pair_is_a_possible_duplicate(graph_tables):
     assert (found["evidence"], 0.2 <= found["score"] < 1) == ("rare_name", True)
 
 
+def work_ids(tables):
+    return {work["title"]: work["work_id"] for work in rows(tables, "works")}
+
+
+def by_id(tables):
+    person, work = who(tables), work_ids(tables)
+    [position] = (one for one in rows(tables, "positions") if one["person_id"] == person[STAFF, "David Smith"])
+    lines = [
+        ("not_a_person", "", "", person[STAFF, "Elena Petrov"], "", ""),
+        ("not_a_work", "", "", work[FORMULA], "", ""),
+        ("title", "", "", work[f"{PAPER} revisited"], "", "Films revisited"),
+        ("year", "", "", work[PAPER], "", "2019"),
+        ("owner", STAFF, "", "", person[STAFF, "García, Ana"], ""),
+        *(("wrong_fact", "", "", fact_id, "", "") for fact_id in position["fact_ids"]),
+    ]
+    return "".join(f"{relation},{url_a},,{url_b},,{','.join(rest)}\n" for relation, url_a, url_b, *rest in lines)
+
+
 @pytest.fixture(scope="module")
 def corrected(graph_tables, tmp_path_factory):
     """The tables after `link`, then corrections, then a run on a changed crawl that does not give them again."""
@@ -135,6 +153,7 @@ def corrected(graph_tables, tmp_path_factory):
         f"relation,url_a,name_a,url_b,name_b\nsame,{STAFF},Wei Wang,{WANG},Wei Wang\n"
         f"same,{STAFF},Laura Tanaka,{NOVAK},Peter Novak\ndifferent,{STAFF},Adaeze N. Okafor,{OKAFOR},Adaeze Okafor\n"
     )
+    fixes = fixes.replace("name_b", "name_b,id_a,id_b,value") + by_id(graph_tables)
     assert main(["graph", str(tables), "--corrections", str(write(folder / "fixes.csv", fixes))]) == 0
     before = who(tables)
     changed = {url: f"{marked}<p>Last changed on Monday." for url, marked in PAGES.items()}
@@ -172,6 +191,42 @@ def test_ids_corrections_redirects_and_links_outlive_changed_pages(graph_tables,
     }
     links = {link["external_id"]: link["person_id"] for link in rows(corrected.tables, "person_links")}
     assert links["t"] == now[NOVAK, "Peter Novak"]
+
+
+def test_corrections_by_id_outlive_changed_pages(graph_tables, corrected):
+    old, now, work = who(graph_tables), who(corrected.tables), work_ids(graph_tables)
+    assert now[STAFF, "Elena Petrov"] is None
+    works = {one["work_id"]: (one["title"], one["year"]) for one in rows(corrected.tables, "works")}
+    assert work[FORMULA] not in works
+    assert (works[work[PAPER]], works[work[f"{PAPER} revisited"]]) == ((PAPER, 2019), ("Films revisited", 2022))
+    assert old[STAFF, "David Smith"] not in {one["person_id"] for one in rows(corrected.tables, "positions")}
+    [owned] = (one for one in rows(corrected.tables, "page_owners") if one["doc_id"] == doc_id(STAFF))
+    assert (owned["kind"], owned["person_id"]) == ("personal", old[STAFF, "García, Ana"])
+
+
+def test_each_run_lists_just_its_changes(graph_tables, corrected):
+    runs = sorted(run["run_id"] for run in rows(corrected.tables, "runs") if run["stage"] == "graph")
+    first, second, third = ([x for x in rows(corrected.tables, "changes") if x["run_id"] == run] for run in runs)
+    assert {one["change"] for one in first} == {"came"}
+    assert {one["id"] for one in first} == {*names(graph_tables), *work_ids(graph_tables).values()}
+    old, new = who(graph_tables), corrected.before
+    assert {(x["change"], x["id"], x["other_id"]) for x in second if x["subject"] in ("person", "work")} == {
+        ("merged", old[STAFF, "Wei Wang"], old[WANG, "Wei Wang"]),
+        ("merged", old[STAFF, "Laura Tanaka"], old[NOVAK, "Peter Novak"]),
+        ("split", new[STAFF, "Adaeze N. Okafor"], old[NOVAK, "Adaeze Okafor"]),
+        ("went", old[STAFF, "Elena Petrov"], None),
+        ("went", work_ids(graph_tables)[FORMULA], None),
+    }
+    facts = {(x["change"], x["description"]) for x in second if x["subject"] == "position"}
+    assert ("went", "David Smith: professor") in facts
+    assert not any("Wang" in words or "Tanaka" in words for _, words in facts)
+    assert [(x["subject"], x["change"], x["description"]) for x in third] == [("person", "came", "Sofia Silva")]
+
+
+def test_rows_say_when_they_were_first_seen(graph_tables, corrected):
+    [built] = {one["first_seen"] for table in ("people", "works", "positions") for one in rows(graph_tables, table)}
+    later = {one["display_name"] for one in rows(corrected.tables, "people") if one["first_seen"] != built}
+    assert later == {"Sofia Silva", "Adaeze N. Okafor"}
 
 
 @pytest.mark.slow

@@ -14,13 +14,18 @@ from namerec_core.document.urls import doc_id
 from namerec_core.pipeline.store import Store
 from tests.support.crawls import day, page_about, response, write
 from tests.support.graph_crawl import OKAFOR
-from tests.support.tables import content, rows
+from tests.support.tables import rows
 
 KEPT = ("person_redirects", "person_links", "corrections")
 
 
 def ids(tables, name, column):
     return {row[column] for row in rows(tables, name)}
+
+
+def given(tables, name):
+    """The rows without their nulls, as new columns have."""
+    return sorted(repr({k: v for k, v in row.items() if v is not None}) for row in rows(tables, name))
 
 
 def test_they_answer_query_report_and_export_as_they_are(released, tmp_path, capsys):
@@ -63,8 +68,8 @@ def test_ids_redirects_links_and_corrections_are_kept(released, migrated):
     old = released / "tables"
     for table, column in (("people", "person_id"), ("works", "work_id")):
         assert ids(migrated, table, column) == ids(old, table, column)
-    assert content(migrated, KEPT) == content(old, KEPT)
-    assert all(content(old, KEPT).values())
+    for table in KEPT:
+        assert given(migrated, table) == given(old, table) != []
     assert json.loads((migrated / "_namerec.json").read_text()) == {"format": 2}
 
 

@@ -24,7 +24,7 @@ def test_work_ids_outlive_fuller_citations_and_merges_and_talks_give_no_edges(sp
     people = store.rows("person_keys", ({"key": key, "person_id": key} for key in ("abel", "doe", "moe", "roe")))
 
     def built(*listings):
-        frame = from_driver(spark, map(works.listing_row, listings), works.LISTING)
+        frame = from_driver(spark, (works.listing_row(one, {}) for one in listings), works.LISTING)
         made = works.tables_of(store, frame, people, store.scratch)
         store.overwrite("works", made["works"])
         ids = {place["doc_id"]: work["work_id"] for work in rows(tables, "works") for place in work["citations"]}

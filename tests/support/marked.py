@@ -51,9 +51,9 @@ def facts_of(one):
     return find_facts(one.url, one)
 
 
-def site_people(*pages, rivals=None):
+def site_people(*pages, named=()):
     """Of pages that have one owner, or of one page."""
-    [people] = people_of_sites(map(facts_of, pages), shipped_model(), rivals)
+    [people] = people_of_sites(map(facts_of, pages), shipped_model(), named)
     return people
 
 

@@ -8,6 +8,7 @@ from namerec_core import open_tables
 from namerec_core.storage.schemas import table_names
 
 NAME_TABLES = ("pages", "mentions", "extractions", "rejects", "removals", "inputs")
+_VARYING = ("run_id", "confidence", "first_seen", "changed_at")
 
 
 def rows(tables, name):
@@ -36,7 +37,7 @@ def _stable(some):
     def plain(value):
         return value.timestamp() if isinstance(value, datetime) else value
 
-    return sorted(repr({k: plain(v) for k, v in row.items() if k not in ("run_id", "confidence")}) for row in some)
+    return sorted(repr({k: plain(v) for k, v in row.items() if k not in _VARYING}) for row in some)
 
 
 def n_commits(tables, name):

@@ -9,13 +9,12 @@ from namerec_core.careers.joining import SURE, Report, career_of
 from namerec_core.pipeline.frames import map_groups
 from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.scratch import Scratch
-from namerec_core.pipeline.store import Store
 from namerec_core.storage.schemas import Row
 
 
-def tables_of(store: Store, scratch: Scratch, tables: Mapping[str, DataFrame]) -> dict[str, DataFrame]:
+def tables_of(career_facts: DataFrame, scratch: Scratch, tables: Mapping[str, DataFrame]) -> dict[str, DataFrame]:
     """`tables` are the new `people`, `person_mentions` and `page_owners`."""
-    facts = with_people(store.read("career_facts"), tables["person_mentions"], tables["page_owners"])
+    facts = with_people(career_facts, tables["person_mentions"], tables["page_owners"])
     facts = scratch.keep("career_facts", with_usual_spellings(facts))
     careers = scratch.keep("careers", careers_of(facts))
     people = (

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
-from namerec_core.identity.corrections import Corrections
+from namerec_core.corrections.people import WhoIsWho
 from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
 from namerec_core.identity.fit import blocks_of
 from namerec_core.identity.lexicon import first_name_of
@@ -50,7 +50,7 @@ def blocked_row(profile: Profile, corrected: Container[str]) -> Row:
 
 
 def resolve_across_sites(
-    profiles: DataFrame, corrections: Corrections, scratch: Scratch, at_once: int | None
+    profiles: DataFrame, corrections: WhoIsWho, scratch: Scratch, at_once: int | None
 ) -> DataFrame:
     """`at_once` is None where the crawl is too small to have a larger block."""
     merged = partial(_merged, corrected=corrections.same, at_once=at_once or PROFILES_AT_ONCE)
@@ -87,7 +87,7 @@ def _merged(profiles: DataFrame, step: Step, *, corrected: Container[str], at_on
     return map_rows(profiles.repartition("part").sortWithinPartitions("part", "label", "seed"), apply, BLOCKED_PROFILE)
 
 
-def _corrected(profiles: DataFrame, corrections: Corrections) -> DataFrame:
+def _corrected(profiles: DataFrame, corrections: WhoIsWho) -> DataFrame:
     def apply(_: object, rows: Sequence[Row]) -> Iterator[Row]:
         return (blocked_row(person, corrections.same) for person in corrections.apply(list(map(profile_from, rows))))
 

@@ -1,12 +1,15 @@
 """The first steps: the pages' claims -> sites and owners; each site's findings -> spellings, citations and profiles."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
+from namerec_core.corrections.effects import Effects
+from namerec_core.corrections.sites import corrected_sites
 from namerec_core.facts.rows import CLAIM_COLUMNS, MENTION_COLUMNS, claim_from, facts_from, mention_from
 from namerec_core.identity.blocks import reach_of
 from namerec_core.identity.model import shipped_model
@@ -17,6 +20,7 @@ from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph.profiles import BLOCKED_PROFILE, blocked_row
 from namerec_core.pipeline.graph.works import LISTING, listing_row
 from namerec_core.pipeline.schemas import ddl, list_of
+from namerec_core.pipeline.store import Store
 from namerec_core.storage.schemas import Row
 
 PAGES_A_PART = 500
@@ -24,6 +28,7 @@ PAGES_A_PART = 500
 
 _OWNER = f"struct<doc_id:string,mention:struct<{ddl('mentions', *MENTION_COLUMNS)},in_title:boolean>,homepage:string>"
 _OWNERSHIP = f"struct<site:string,kind:string,owner:{_OWNER},is_shared:boolean,within:string>"
+_SETTLED = f"doc_id string, part string, ownership {_OWNERSHIP}"
 _REACH = (
     "site string, kind string, owner_key string, doc_ids array<string>,"
     f" spellings {list_of('key string, mention_ids array<string>')},"
@@ -31,7 +36,7 @@ _REACH = (
 )
 
 
-def settled(pages: DataFrame, claims: DataFrame, pages_a_part: int) -> DataFrame:
+def settled(pages: DataFrame, claims: DataFrame, effects: Effects, pages_a_part: int) -> DataFrame:
     """Each page's `ownership`, and the `part` of its site that it is resolved with. A host's claims stream through."""
 
     def placed(rows: Iterator[Row]) -> Iterator[Row]:
@@ -39,27 +44,45 @@ def settled(pages: DataFrame, claims: DataFrame, pages_a_part: int) -> DataFrame
 
     def owned(rows: Iterator[Row]) -> Iterator[Row]:
         for _, territory in groupby(rows, itemgetter("territory")):
-            sizes: Counter[str] = Counter()
-            for doc_id, ownership in ownerships(map(claim_from, territory), shipped_model().lexicon):
-                part = f"{(reach := reach_of(doc_id, ownership))} {sizes[reach] // pages_a_part}"
-                sizes.update([reach] if ownership.is_shared else ())
-                yield {"doc_id": doc_id, "part": part, "ownership": ownership}
+            pages = map(effects.corrected, map(claim_from, territory))
+            yield from _in_parts(ownerships(pages, shipped_model().lexicon), pages_a_part)
 
     places = map_rows(
         pages.select("doc_id", "url"), placed, "doc_id string, url string, territory string, order string"
     )
     ordered = claims.select("doc_id", *CLAIM_COLUMNS).join(places, "doc_id").repartition("territory")
-    return map_rows(
-        ordered.sortWithinPartitions("territory", "order"), owned, f"doc_id string, part string, ownership {_OWNERSHIP}"
-    )
+    return map_rows(ordered.sortWithinPartitions("territory", "order"), owned, _SETTLED)
 
 
-def reaches_of(findings: DataFrame, rivals: Mapping[str, set[str]]) -> DataFrame:
+def corrected(store: Store, settled: DataFrame, effects: Effects, pages_a_part: int) -> DataFrame:
+    """The same, with the sites joined and owned as the user says."""
+    named = {*(page for pair in effects.same_sites for page in pair), *(one.doc_id for one in effects.owned)}
+    found = {x["doc_id"]: _ownership_from(x["ownership"]) for x in store.rows_with(settled, "doc_id", named, ["*"])}
+    new = corrected_sites(found, effects.same_sites, effects.owned)
+
+    def moved(rows: Iterator[Row]) -> Iterator[Row]:
+        return _in_parts(((row["doc_id"], new[row["ownership"]["site"]]) for row in rows), pages_a_part)
+
+    is_corrected = F.col("ownership.site").isin(list(new))
+    pages = settled.where(is_corrected).repartition(1).sortWithinPartitions("doc_id")
+    return settled.where(~is_corrected).union(map_rows(pages, moved, _SETTLED))
+
+
+def _in_parts(pages: Iterable[tuple[str, Ownership]], pages_a_part: int) -> Iterator[Row]:
+    sizes: Counter[str] = Counter()
+    for doc_id, ownership in pages:
+        part = f"{(reach := reach_of(doc_id, ownership))} {sizes[reach] // pages_a_part}"
+        sizes.update([reach] if ownership.is_shared else ())
+        yield {"doc_id": doc_id, "part": part, "ownership": ownership}
+
+
+def reaches_of(findings: DataFrame, effects: Effects) -> DataFrame:
     """A row for each `part`."""
 
     def reaches(_: str, rows: Sequence[Row]) -> Iterator[Row]:
-        ownership = _ownership_from(min(rows, key=itemgetter("doc_id"))["ownership"])
-        yield _reach_row(SitePeople(ownership, list(map(facts_from, rows)), rivals, shipped_model()), rivals)
+        ownership, who = _ownership_from(min(rows, key=itemgetter("doc_id"))["ownership"]), effects.who
+        pages = [effects.corrected(facts_from(row)) for row in rows]
+        yield _reach_row(SitePeople(ownership, pages, who.rivals, shipped_model(), effects.apart, who.named), effects)
 
     return map_groups(findings, "part", reaches, _REACH)
 
@@ -69,7 +92,7 @@ def _ownership_from(row: Row) -> Ownership:
     return Ownership(**row)._replace(owner=owner)
 
 
-def _reach_row(people: SitePeople, rivals: Mapping[str, set[str]]) -> Row:
+def _reach_row(people: SitePeople, effects: Effects) -> Row:
     spelled = defaultdict(list)
     for mention_id, key in people.mentions:
         spelled[key].append(mention_id)
@@ -79,6 +102,6 @@ def _reach_row(people: SitePeople, rivals: Mapping[str, set[str]]) -> Row:
         "owner_key": people.owner_key,
         "doc_ids": [page.doc_id for page in people.pages],
         "spellings": list(spelled.items()),
-        "listings": list(map(listing_row, people.listings)),
-        "profiles": [blocked_row(profile, rivals) for profile in people.profiles()],
+        "listings": [listing_row(one, effects.works.get(one.place[:2], {})) for one in people.listings],
+        "profiles": [blocked_row(profile, effects.who.same) for profile in people.profiles()],
     }

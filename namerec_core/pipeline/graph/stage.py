@@ -6,9 +6,10 @@ from functools import reduce
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.identity.corrections import Correction, Corrections
+from namerec_core.corrections.correction import Correction
+from namerec_core.corrections.effects import Effects, effects_of
 from namerec_core.pipeline.findings import with_citations, with_institutions, with_names
-from namerec_core.pipeline.graph import careers, ids, profiles, sites, works
+from namerec_core.pipeline.graph import careers, changes, ids, profiles, sites, works
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.settings import Settings
@@ -16,7 +17,7 @@ from namerec_core.pipeline.store import RESULT_TABLES, Store, each
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 6
+GRAPH_VERSION = 7
 """Raise this when the same findings would give another graph: it is then built again."""
 
 
@@ -26,53 +27,57 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         stored = stored_corrections(store)
         if new_corrections is not None and set(new_corrections) != stored:
             stored = set(new_corrections)
-            store.overwrite("corrections", store.rows("corrections", (one._asdict() for one in stored)))
+            store.overwrite("corrections", store.rows("corrections", (one.row() for one in stored)))
+        effects = effects_of(sorted(stored, key=repr), store.lookup)
+        counts.warnings = effects.problems
         pages = store.read("pages")
         inputs = (pages.select("doc_id", "url"), store.read("page_claims"), store.read("corrections"))
         state = f"{GRAPH_VERSION} {_checksum(*inputs)}"
-        if graph_state(store.folder) == state:
+        # A run that died at its very end has listed its changes under an id that never finished.
+        if graph_state(store.folder) == state and not store.has_unseen_commits("changes"):
             counts.pages_unchanged = pages.count()
         else:
             mark_graph(store.folder, BUILDING)
-            _build(store, Corrections(sorted(stored)))
+            _build(store, effects, run_id)
             mark_graph(store.folder, state)
             counts.pages_processed = pages.count()
     return counts
 
 
 def stored_corrections(store: Store) -> set[Correction]:
-    return {Correction(*row) for row in store.read("corrections").collect()}
+    return set(map(Correction.from_row, store.read("corrections").toArrow().to_pylist()))
 
 
-def unmatched_corrections(store: Store) -> list[tuple[str, str]]:
-    """The URLs and names in the corrections that are no mention."""
-    corrections = stored_corrections(store)
-    named = {key: place for one in corrections for key, place in zip(one.keys, (one[1:3], one[3:5]), strict=True)}
-    if not named:
-        return []
-    keys = store.rows("person_keys", ({"key": key} for key in named))
-    return sorted(named[row.key] for row in keys.join(store.read("person_keys"), "key", "left_anti").collect())
-
-
-def _findings_by_page(store: Store) -> DataFrame:
+def _findings_by_page(store: Store, facts: DataFrame, effects: Effects, scratch: Scratch) -> DataFrame:
     """Each row of `page_claims` with its page's URL and ownership, and lists of what was found on it."""
     pages, claims = store.read("pages").select("doc_id", "url"), store.read("page_claims")
     named = with_names(claims.join(pages, "doc_id"), store.read("mentions"), store.read("title_mentions"))
-    found = with_institutions(with_citations(named, store.read("citations")), store.read("career_facts"))
-    return found.join(sites.settled(pages, claims, sites.PAGES_A_PART), "doc_id")
+    found = with_institutions(with_citations(named, store.read("citations")), facts)
+    settled = sites.settled(pages, claims, effects, sites.PAGES_A_PART)
+    if effects.same_sites or effects.owned:
+        settled = sites.corrected(store, scratch.keep("settled", settled), effects, sites.PAGES_A_PART)
+    return found.join(settled, "doc_id")
 
 
-def _build(store: Store, corrections: Corrections) -> None:
-    scratch = store.scratch.below("graph")
+def _build(store: Store, effects: Effects, run_id: str) -> None:
+    scratch, facts = store.scratch.below("graph"), store.read("career_facts")
+    if effects.wrong_facts:
+        facts = facts.where(~F.col("fact_id").isin(effects.wrong_facts))
     with tuned_for(store.spark, n_mentions := store.read("mentions").count()):
-        reaches = scratch.keep("reaches", sites.reaches_of(_findings_by_page(store), corrections.rivals))
+        findings = _findings_by_page(store, facts, effects, scratch)
+        reaches = scratch.keep("reaches", sites.reaches_of(findings, effects))
         at_once = profiles.PROFILES_AT_ONCE if n_mentions > profiles.PROFILES_AT_ONCE else None
-        resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), corrections, scratch, at_once)
-        _write_tables(store, reaches, scratch.keep("people", profiles.described(resolved)), scratch)
+        resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), effects.who, scratch, at_once)
+        tables = _tables(store, reaches, scratch.keep("people", profiles.described(resolved)), scratch)
+        tables |= careers.tables_of(facts, scratch, tables)
+        tables |= changes.with_history(store, scratch, tables, run_id)
+        changes.write_changes(store, tables.pop("changes"))
+        del tables["person_keys"]  # it went ahead, with the redirects
+        each(lambda table: store.overwrite(table, tables[table]), tables)
     scratch.clear()
 
 
-def _write_tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: Scratch) -> None:
+def _tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: Scratch) -> dict[str, DataFrame]:
     members = scratch.keep("members", _members(people, reaches.select(F.inline("spellings"))))
 
     previous = store.read("person_keys")
@@ -87,7 +92,8 @@ def _write_tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: 
     redirects = _commit_ids(store, person_keys, person_ids, ids.retired(inherited, person_ids), scratch)
     owned = reaches.select(F.explode("doc_ids").alias("doc_id"), "site", "kind", F.col("owner_key").alias("key"))
     people = people.drop("person_id").join(person_ids, "cluster")
-    tables = work_tables | {
+    return work_tables | {
+        "person_keys": person_keys,
         "page_owners": owned.join(person_keys, "key", "left"),
         "people": _counted(people, keys, authorships),
         "person_identifiers": profiles.identifiers_of(people),
@@ -96,8 +102,6 @@ def _write_tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: 
         "person_redirects": redirects,
         "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),
     }
-    tables |= careers.tables_of(store, scratch, tables)
-    each(lambda table: store.overwrite(table, tables[table]), tables)
 
 
 def _commit_ids(store: Store, keys: DataFrame, living: DataFrame, retired: DataFrame, scratch: Scratch) -> DataFrame:

@@ -22,13 +22,15 @@ _CREDITS = "array<struct<key:string,block:string,role:string,position:int,implie
 LISTING = (
     "title_key string, doc_id string, start_char int, end_char int, title string, year int, venue string, kind string,"
     " doi string, arxiv_id string, is_truncated boolean, confidence double, lead_key string, scope string,"
-    f" clues array<string>, credits {_CREDITS}"
+    f" clues array<string>, credits {_CREDITS}, read_title string, corrected struct<title:string,year:int>"
 )
 
 
-def listing_row(listing: Listing) -> Row:
-    lead = listing.lead
-    filed = {"title_key": title_key(listing.title), "clues": clues_of(listing)}
+def listing_row(listing: Listing, corrected: Row) -> Row:
+    """`corrected` may have the user's `title` and `year`."""
+    lead, read_title, listing = listing.lead, listing.title, listing._replace(**corrected)
+    filed: Row = {"title_key": title_key(listing.title), "clues": clues_of(listing)}
+    filed |= {"read_title": read_title, "corrected": corrected}
     return listing._asdict() | filed | {"lead_key": lead and lead.key, "scope": scope_of(listing)}
 
 
@@ -73,11 +75,14 @@ def works_of(listings: DataFrame) -> DataFrame:
 
     def works(key: str, rows: Sequence[Row]) -> Iterator[Row]:
         seen: Counter[str] = Counter()
+        by_place = {(row["doc_id"], row["start_char"], row["end_char"]): row for row in rows}
         for work in group_works(map(_listing_from, rows)):
             seen[author := min(work.known.blocks, default="")] += 1
-            titles = sorted({listing.title for listing in work.listings})
+            own = [by_place[listing.place] for listing in work.listings]
+            titles = sorted({row[column] for row in own for column in ("title", "read_title")})
+            corrected = {column: value for row in own for column, value in row["corrected"].items() if value}
             work_id = digest(f"{key} {author} {seen[author]}")
-            yield work.row() | {"work_id": work_id, "titles": titles}
+            yield work.row() | corrected | {"work_id": work_id, "titles": titles}
 
     return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}, titles array<string>")
 

@@ -1,0 +1,1 @@
+"""What a user says is right, which wins over every model."""
