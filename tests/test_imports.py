@@ -16,6 +16,7 @@ def test_imports_keep_to_the_contracts_in_pyproject():
         ("cli.main", "torch pyspark"),
         ("cli.stages", "torch"),
         ("cli.exporting", "torch pyspark"),
+        ("cli.changes", "torch pyspark"),
         ("cli.analysing", "torch pyspark"),
         ("cli.annotating", "torch pyspark"),
         ("inference.recognizer", "transformers"),

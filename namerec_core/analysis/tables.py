@@ -48,6 +48,10 @@ class Tables:
         """None, where the tables' format is older than that table."""
         return self.rows(table, *columns) if table in self._versions else iter(())
 
+    def has_unseen_writes(self, table: str) -> bool:
+        """By a command that is running, has died, or finished after these tables were opened."""
+        return latest_version(f"{self.folder}/{table}") != self._versions.get(table)
+
     def _state(self) -> tuple[dict[str, int], bool]:
         pins = read_pins(self.folder)
         versions = {name: pins.versions.get(name) for name in table_names()}

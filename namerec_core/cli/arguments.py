@@ -58,6 +58,11 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("--out", required=True, type=Path, metavar="FILE")
 
+    sub = command("changes:changes", "list the people, works and facts that came, went, merged or split; without Spark")
+    sub.add_argument("tables", metavar="TABLES")
+    sub.add_argument("--since", metavar="RUN_OR_DATE", help="after that run, or from then on (default: the last run's)")
+    sub.add_argument("--format", default="table", type=str.lower, choices=("table", "csv", "json"))
+
     sub = command("exporting:export", "write the graph, or a table, for other tools; without Spark")
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument(

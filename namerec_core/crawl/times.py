@@ -25,7 +25,7 @@ def fetch_time(value: object, file_time: datetime) -> datetime:
     if value is None or _UNSET.fullmatch(text):
         return file_time
     try:
-        time = _parse(text)
+        time = parse_time(text)
     except (ValueError, OverflowError) as error:
         raise UnreadableError("bad_time", f"the fetch time is {text[:40]!r}; write it as 2025-01-31T12:00Z") from error
     time = time if time.tzinfo else time.replace(tzinfo=UTC)
@@ -36,7 +36,8 @@ def file_time(modified_ns: int) -> datetime:
     return datetime.fromtimestamp(max(0, min(modified_ns / 1e9, datetime.now(UTC).timestamp())), UTC)
 
 
-def _parse(text: str) -> datetime:
+def parse_time(text: str) -> datetime:
+    """Without a zone if the text has none. Raises ValueError or OverflowError."""
     if digits := _DIGITS_OF_A_DATE.fullmatch(text):
         year, month, rest = digits.groups("01")
         with suppress(ValueError):
