@@ -22,10 +22,12 @@ def query(arguments: Namespace) -> None:
 
 
 def report(arguments: Namespace) -> None:
-    from namerec_core.analysis.report import report
+    from namerec_core.analysis.report.gathering import Limits
+    from namerec_core.analysis.report.page import report
 
-    with open_tables(arguments.tables) as tables:
-        page = report(tables, title=arguments.tables)
+    if arguments.full_pages < 1:
+        raise UsageError(f"--full-pages is {arguments.full_pages}; give 1 or more")
+    page = report(arguments.tables, Limits(full_pages=arguments.full_pages))
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
     arguments.out.write_text(page, "utf-8", "replace")
     print(f"report: wrote {arguments.out}")

@@ -54,9 +54,10 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("sql", metavar="SQL", help="in DuckDB's dialect; try 'SHOW TABLES' or 'DESCRIBE mentions'")
     sub.add_argument("--format", default="table", type=str.lower, choices=("table", "csv", "json"))
 
-    sub = command("analysing:report", "write one HTML file on what the runs did and found, without Spark")
+    sub = command("analysing:report", "write one HTML file in which to check and correct a crawl, without Spark")
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("--out", required=True, type=Path, metavar="FILE")
+    sub.add_argument("--full-pages", type=int, default=20_000, metavar="N", help="for so many people (default: 20000)")
 
     sub = command("changes:changes", "list the people, works and facts that came, went, merged or split; without Spark")
     sub.add_argument("tables", metavar="TABLES")
