@@ -8,8 +8,8 @@ PAGE = PROJECT / "docs/tables.md"
 _MARK = "<!-- The rest is written from schemas/ by scripts/document_tables.py. -->\n"
 _FIRST = """
     pages mentions title_mentions citations career_facts page_claims page_owners people person_mentions works
-    authorships collaborations positions degrees advising person_identifiers possible_duplicates person_links
-    person_redirects work_redirects changes runs rejects skipped extractions removals
+    authorships collaborations positions degrees advising person_identifiers possible_duplicates
+    known_people person_links person_redirects work_redirects changes runs rejects skipped extractions removals
 """.split()
 
 

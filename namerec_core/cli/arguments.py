@@ -45,9 +45,13 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub = command("stages:graph", "find owners, people, works and collaborations", _GRAPH)
     sub.add_argument("tables", metavar="TABLES")
 
-    sub = command("linking:link", "match your list of known people with the people found")
+    sub = command("linking:link", "store your list of known people and match it with the people found, without Spark")
     sub.add_argument("tables", metavar="TABLES")
-    sub.add_argument("known", type=Path, metavar="KNOWN.csv", help="id, name, and any of homepage, orcid, affiliation")
+    sub.add_argument("known", type=Path, metavar="LIST", help="CSV, .xlsx or Parquet, with an id and a name a row")
+    sub.add_argument("--sheet", metavar="NAME", help="where a workbook has several lists")
+    columns = sub.add_argument_group("columns, where the header does not tell")
+    for role in ("id", "name", "first-name", "middle-name", "last-name", "homepage", "orcid", "affiliation"):
+        columns.add_argument(f"--{role}-column", metavar="HEADING")
 
     sub = command("analysing:query", "run SQL on the tables, without Spark")
     sub.add_argument("tables", metavar="TABLES")

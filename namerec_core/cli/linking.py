@@ -1,24 +1,99 @@
-"""The `link` command."""
+"""The `link` command. It starts Spark only to migrate tables of an older format."""
 
+import json
 import sys
 from argparse import Namespace
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from datetime import UTC, datetime
 
 from namerec_core.cli.arguments import settings_from
-from namerec_core.cli.printing import inert
-from namerec_core.linking.known import read_known
-from namerec_core.pipeline import link as linking
+from namerec_core.cli.printing import inert, plural
+from namerec_core.linking.columns import ROLES
+from namerec_core.linking.entries import PEOPLE_COLUMNS
+from namerec_core.linking.known import Known, read_known
+from namerec_core.linking.links import Link, Verdict
+from namerec_core.linking.matching import link_all
+from namerec_core.linking.search import Sieve
 from namerec_core.pipeline.opening import opened
-from namerec_core.pipeline.runs import new_run_id
+from namerec_core.pipeline.runs import Counts, new_run_id
+from namerec_core.pipeline.settings import Settings
+from namerec_core.storage.direct import DirectStore, is_current, opened_directly
 from namerec_core.storage.files import absolute
+from namerec_core.storage.schemas import Row
 from namerec_core.storage.table_format import check_format, has_finished_graph, no_graph_error
+
+_BAD_VALUES_NAMED = 20
 
 
 def link(arguments: Namespace) -> None:
     settings, run_id, folder = settings_from(arguments), new_run_id(), absolute(arguments.tables)
-    known = read_known(arguments.known, lambda problem: print(f"namerec: {inert(problem)}", file=sys.stderr))
+    known = _known(arguments)
     check_format(folder, must_exist=True)
+    _check_graph(folder)
+    if not is_current(folder):
+        with opened(folder, settings, run_id, as_one=(), must_exist=True, verbose=arguments.verbose):
+            pass
+    with opened_directly(folder) as store:
+        _check_graph(folder)  # a run may have died since
+        with _recorded(store, run_id, settings):
+            links = store_links(store, known, verdicts=())
+    n_linked, n_unsure = sum(bool(one.person_id) for one in links), sum(bool(one.candidates) for one in links)
+    n_missing = len(links) - n_linked - n_unsure
+    print(f"link: {len(links):,} known: {n_linked:,} linked, {n_unsure:,} ambiguous, {n_missing:,} not found")
+
+
+def store_links(store: DirectStore, known: Sequence[Known], verdicts: Sequence[Verdict]) -> list[Link]:
+    links = link_all(known, _Stored(store), verdicts)
+    store.overwrite_as_one(
+        {"known_people": (one._asdict() for one in known), "person_links": (one._asdict() for one in links)}
+    )
+    return links
+
+
+class _Stored:
+    def __init__(self, store: DirectStore) -> None:
+        self._store = store
+
+    def sifted(self, sieve: Sieve) -> Iterable[Row]:
+        return sieve(self._store.rows("people", PEOPLE_COLUMNS))
+
+    def rows_with(self, table: str, column: str, values: Collection[str]) -> Iterable[Row]:
+        return (row for row in self._store.rows(table) if row[column] in values)
+
+
+def _known(arguments: Namespace) -> list[Known]:
+    columns = {role: heading for role in ROLES if (heading := getattr(arguments, f"{role}_column"))}
+    problems: list[str] = []
+    known = read_known(arguments.known, problems.append, columns, arguments.sheet)
+    for problem in problems[:_BAD_VALUES_NAMED]:
+        print(f"namerec: {inert(problem)}", file=sys.stderr)
+    if more := problems[_BAD_VALUES_NAMED:]:
+        print(f"namerec: {arguments.known}: and {plural(len(more), 'more bad value')}", file=sys.stderr)
+    return known
+
+
+def _check_graph(folder: str) -> None:
     if not has_finished_graph(folder):
         raise no_graph_error(folder)
-    with opened(folder, settings, run_id, as_one=(), must_exist=True, verbose=arguments.verbose) as store:
-        n = linking.link(store, known, settings, run_id)
-    print(f"link: {len(known):,} known: {n.n_linked:,} linked, {n.n_ambiguous:,} ambiguous, {n.n_missing:,} not found")
+
+
+@contextmanager
+def _recorded(store: DirectStore, run_id: str, settings: Settings) -> Iterator[None]:
+    """As `pipeline.runs.recorded`. We hold the lock, so a run that is still running has died."""
+    earlier = [row | {"status": "interrupted"} if row["status"] == "running" else row for row in store.rows("runs")]
+    run = {"run_id": run_id, "stage": "link", "started_at": datetime.now(UTC), "settings": json.dumps(asdict(settings))}
+
+    def finish(status: str) -> None:
+        outcome = {"status": status, "finished_at": datetime.now(UTC), "pages_seen": 0} | vars(Counts())
+        store.overwrite("runs", [*earlier, run | outcome])
+
+    store.overwrite("runs", [*earlier, run | {"status": "running"}])
+    try:
+        yield
+    except Exception:
+        with suppress(Exception):  # the first error is the one to report
+            finish("failed")
+        raise
+    finish("succeeded")

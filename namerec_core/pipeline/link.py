@@ -1,66 +1,80 @@
-"""`people` and a user's known people -> `person_links`."""
+"""The stored list of known people -> `person_links`, for each new graph."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.linking.matching import MAX_CANDIDATES, Entry, match
-from namerec_core.names.person_name import PersonName, person_name
-from namerec_core.pipeline.frames import from_driver, map_groups, map_rows
-from namerec_core.pipeline.runs import recorded
-from namerec_core.pipeline.schemas import ddl
-from namerec_core.pipeline.settings import Settings
+from namerec_core.linking.entries import PEOPLE_COLUMNS
+from namerec_core.linking.known import Known
+from namerec_core.linking.links import CORRECTION, NOT_FOUND, Verdict
+from namerec_core.linking.matching import link_all
+from namerec_core.linking.search import Sieve
+from namerec_core.pipeline.frames import from_driver, map_rows
+from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.schemas import Row
 
-_KEYED_ENTRY = (
-    "key string, entry struct<id:string,name:struct<given:array<string>,family:array<string>>,orcid:string,"
-    "sites:array<string>,affiliations:array<string>,has_namesake:boolean,shares_initial:boolean>"
-)
-_PEOPLE_COMPARED = 10 * MAX_CANDIDATES
+
+def links_of(store: Store, tables: Mapping[str, DataFrame], verdicts: Sequence[Verdict]) -> DataFrame:
+    """`tables` are the new `people`, `person_identifiers`, `positions`, `degrees` and `person_redirects`."""
+    rows = [] if store.is_unwritten("known_people") else _collected(store.read("known_people"))
+    if known := [Known(**row) for row in rows]:
+        made = link_all(known, _Frames(store, tables), verdicts)
+        return store.rows("person_links", (link._asdict() for link in made))
+    links = redirected_links(store.read("person_links"), tables["person_redirects"], tables["people"])
+    return _corrected(links, verdicts, tables) if verdicts else links
 
 
-class Linked(NamedTuple):
-    n_linked: int
-    n_ambiguous: int
-    n_missing: int
+def redirected_links(links: DataFrame, redirects: DataFrame, people: DataFrame) -> DataFrame:
+    """Format 1 stored no list. Its links follow a merge, and go when their person does."""
+    moved = _redirected(links, redirects)
+    return moved.join(people, "person_id", "left_semi").unionByName(moved.where(F.col("person_id").isNull()))
 
 
-def link(store: Store, known: Sequence[Entry], settings: Settings, run_id: str) -> Linked:
-    with recorded(store, run_id, "link", settings), store.unseen(["person_links"]):
-        store.overwrite("person_links", links_of(store.read("people"), known))
-    n_rows, n_linked = store.read("person_links").agg(F.count("*"), F.count("person_id")).collect()[0]
-    return Linked(n_linked, n_rows - n_linked, len(known) - n_rows)
+def _redirected(rows: DataFrame, redirects: DataFrame) -> DataFrame:
+    moves = redirects.select(F.col("old_id").alias("person_id"), F.col("person_id").alias("new_id"))
+    moved = rows.join(moves, "person_id", "left").withColumn("person_id", F.coalesce("new_id", "person_id"))
+    return moved.drop("new_id")
 
 
-def links_of(people: DataFrame, known: Sequence[Entry]) -> DataFrame:
-    def keyed(rows: Iterator[Row]) -> Iterator[Row]:
-        for row in rows:
-            name = person_name(row["first_name"], row["middle_name"], row["last_name"])
-            sites = [site.lower() for site in row["sites"]]
-            yield from _keyed(Entry(row["person_id"], name, row["orcid"], sites, row["affiliations"]))
-
-    def matched(external_id: str, rows: Sequence[Row]) -> Iterator[Row]:
-        candidates = {person["id"]: person for row in rows for person in row["people"]}
-        if found := match(_entry_from(rows[0]["entry"]), list(map(_entry_from, candidates.values()))):
-            yield {"external_id": external_id} | found._asdict()
-
-    theirs = from_driver(people.sparkSession, (row for entry in known for row in _keyed(entry)), _KEYED_ENTRY)
-    ours = (
-        map_rows(people.drop("variants"), keyed, _KEYED_ENTRY)
-        .join(theirs, "key", "left_semi")
-        .groupBy("key")
-        .agg(F.slice(F.sort_array(F.collect_list("entry")), 1, _PEOPLE_COMPARED).alias("people"))
+def _corrected(links: DataFrame, verdicts: Sequence[Verdict], tables: Mapping[str, DataFrame]) -> DataFrame:
+    """For links without a list, which cannot be made again."""
+    columns = "external_id string, person_id string, is_right boolean"
+    said = from_driver(links.sparkSession, (one._asdict() for one in verdicts), columns)
+    said = _redirected(said, tables["person_redirects"]).join(tables["people"], "person_id", "left_semi")
+    by_row = said.groupBy("external_id").agg(
+        F.min(F.when(F.col("is_right"), F.col("person_id"))).alias("right"),
+        F.collect_list(F.when(~F.col("is_right"), F.col("person_id"))).alias("wrong"),
     )
-    pairs = theirs.join(ours, "key").withColumn("external_id", F.col("entry.id"))
-    return map_groups(pairs, "external_id", matched, ddl("person_links"))
+    wrong, is_right = F.coalesce("wrong", F.array()), F.col("right").isNotNull()
+    person = F.when(~F.array_contains(wrong, F.col("person_id")), F.col("person_id"))
+    others = F.array_except("candidates", wrong)
+    has_others = F.coalesce(F.array_size(others), F.lit(0)) > 0
+    is_lost = person.isNull() & ~has_others
+    return links.join(by_row, "external_id", "left").select(
+        "external_id",
+        F.coalesce("right", person).alias("person_id"),
+        F.when(is_right, 1.0).when(is_lost, 0.0).otherwise(F.col("score")).alias("score"),
+        F.when(is_right, CORRECTION).when(is_lost, NOT_FOUND).otherwise(F.col("evidence")).alias("evidence"),
+        F.when(~is_right & has_others, others).alias("candidates"),
+    )
 
 
-def _keyed(entry: Entry) -> Iterator[Row]:
-    return ({"key": key, "entry": entry} for key in set(entry.keys()))
+class _Frames:
+    """Executors sift the people, so the driver gets only those who are named like someone in the list."""
+
+    def __init__(self, store: Store, tables: Mapping[str, DataFrame]) -> None:
+        self._store, self._tables = store, tables
+
+    def sifted(self, sieve: Sieve) -> Iterable[Row]:
+        result = f"people {list_of(ddl('people', *PEOPLE_COLUMNS))}, sizes array<long>"
+        return _collected(map_rows(self._tables["people"].select(*PEOPLE_COLUMNS), sieve, result))
+
+    def rows_with(self, table: str, column: str, values: Collection[str]) -> Iterable[Row]:
+        return self._store.rows_with(self._tables[table], column, values, self._tables[table].columns)
 
 
-def _entry_from(row: Row) -> Entry:
-    return Entry(**row)._replace(name=PersonName(tuple(row["name"]["given"]), tuple(row["name"]["family"])))
+def _collected(rows: DataFrame) -> list[Row]:
+    found: list[Row] = rows.toArrow().to_pylist()
+    return found

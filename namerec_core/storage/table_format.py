@@ -32,11 +32,15 @@ def check_no_clash(folder: str) -> None:
             raise UsageError(f"{path}: is not namerec's, which needs that name; move it, or choose another folder")
 
 
+def stored_format(folder: str) -> int:
+    marker = _marker(folder)
+    return marker.get("migrating_from", marker.get("format", TABLE_FORMAT))
+
+
 def claim_folder(folder: str) -> int:
     """Older code refuses the folder from here on. Returns the format that its tables are still in."""
-    marker = _marker(folder)
-    stored: int = marker.get("migrating_from", marker.get("format", TABLE_FORMAT))
-    if marker.get("format") != TABLE_FORMAT:
+    stored = stored_format(folder)
+    if _marker(folder).get("format") != TABLE_FORMAT:
         mark_format(folder, migrating_from=stored)
     return stored
 

@@ -1,100 +1,153 @@
+from itertools import product
+
 import pytest
 
-from namerec_core.errors import UsageError
-from namerec_core.linking.known import read_known
-from namerec_core.linking.matching import Entry, match
-from namerec_core.names.person_name import typed_name
-from tests.support.crawls import write
+from namerec_core.linking.known import Known
+from namerec_core.linking.links import Link, Verdict
+from namerec_core.linking.matching import SURE, link_all
 
-CLEAN = 'id,name,homepage,orcid\n007,"Müller, Jane",https://example.edu/~jm/,0000-0002-1825-0097\n'
+ORCID, OTHER_ORCID = "0000-0002-1825-0097", "0000-0001-5109-3700"
+
+
+def person(person_id, name, site=None, at=None, orcid=None, variants=()):
+    first, _, last = name.rpartition(" ")
+    return {
+        "person_id": person_id,
+        "first_name": first or None,
+        "middle_name": None,
+        "last_name": last,
+        "variants": [name, *variants],
+        "orcid": orcid,
+        "n_works": 1,
+        "affiliations": [at] if at else [],
+        "sites": [site] if site else [],
+    }
+
+
+class Rows:
+    def __init__(self, people, **tables):
+        self.people, self.tables = people, tables
+
+    def sifted(self, sieve):
+        return sieve(iter(self.people))
+
+    def rows_with(self, table, column, values):
+        return [row for row in self.tables.get(table, ()) if row[column] in values]
+
+
 PEOPLE = [
-    Entry("p1", typed_name("Wei Wang"), None, ["example.edu/~ww"], ["University of Aston"]),
-    Entry("p2", typed_name("Wei Wang"), "0000-0002-1825-0097", [], ["Calder University"]),
-    Entry("p3", typed_name("Adaeze N. Okafor"), None, [], []),
-    Entry("p4", typed_name("H. Lindqvist"), None, [], []),
-    Entry("p5", typed_name("van Laar, Jan"), None, [], []),
-    Entry("p6", typed_name("R. Varga"), None, [], []),
-    Entry("p7", typed_name("Rita Varga"), None, [], []),
-    Entry("p8", typed_name("K. Sorensen"), None, ["example.edu/~ks"], []),
+    person("wang-aston", "Wei Wang", "example.edu/~ww", "University of Aston"),
+    person("wang-calder", "Wei Wang", "example.org/wei", "Calder University", ORCID),
+    person("okafor", "Adaeze N. Okafor", variants=["Adaeze Brandvold"]),
+    person("lindqvist", "H. Lindqvist"),
+    person("laar", "Jan Laar", variants=["van Laar, Jan"]),
+    person("r-varga", "R. Varga"),
+    person("rita-varga", "Rita Varga"),
+    person("best", "Michael Best", "example.org/best", "Columbia University"),
+    person("wu", "Jingfeng Wu", at="Massachusetts Institute of Technology"),
+    person("smith", "John Smith"),
+    person("kim", "민수 김", "example.kr/kim"),
+    person("chen", "Yu Chen", at="University of California, Davis"),
 ]
 
 
-def known(tmp_path, content):
-    return read_known(write(tmp_path / "known.csv", content))
+def link(*rows, people=PEOPLE, verdicts=(), **tables):
+    """The first row's."""
+    return link_all([Known(str(n), *row) for n, row in enumerate(rows)], Rows(people, **tables), verdicts)[0]
 
 
 @pytest.mark.parametrize(
-    ("row", "expected"),
+    ("row", "person_id", "evidence"),
     [
-        ("Wei Wang,http://www.example.edu/~ww/index.html,,", ("p1", "homepage and name")),
-        ("Wang W,,https://orcid.org/0000-0002-1825-0097,", ("p2", "orcid")),
-        ('Dr. Wei Wang,,,"Dept. of Physics, Calder University"', ("p2", "affiliation and name")),
-        ("ADAEZE OKAFOR,,,", ("p3", "rare name")),
-        ("Wei Wang,,,", (None, "ambiguous: several people have this common name")),
-        ("Adaeze Okafor,,,\n2,Adaeze Okafor,,,", (None, "ambiguous: the file has this name more than once")),
-        ("Henrik Lindqvist,,,", ("p4", "rare surname and initials")),
-        ("Henrik Lindqvist,,,\n2,Hanna Lindqvist,,,", (None, "ambiguous: only the surname and initials agree")),
-        ("Robert Varga,,,", (None, "ambiguous: only the surname and initials agree")),
-        (
-            "Karin Sorensen,example.org/~karin,,",
-            (None, "ambiguous: a rare surname and initials, with another homepage or affiliation"),
-        ),
-        ("Karin Sorensen,,,", ("p8", "rare surname and initials")),
-        ("W. Wang,,,", None),
-        ("Jan Van Laar,,,", ("p5", "rare name")),
-        ("Rob Roe,https://example.edu/~ww,,", None),
+        (("Wei Wang", "http://www.example.edu/~ww/index.html"), "wang-aston", "homepage and name"),
+        (("王伟", "example.edu/~ww"), "wang-aston", "homepage and name"),
+        (("Wang W", None, ORCID), "wang-calder", "orcid"),
+        (("Wei Wang", f"https://orcid.org/{ORCID}"), "wang-calder", "orcid"),
+        (("Dr. Wei Wang", None, None, "Dept. of Physics, Calder University"), "wang-calder", "affiliation and name"),
+        (("Jingfeng WU", None, None, "MIT Department of Physics"), "wu", "affiliation and name"),
+        (("Michael Best", None, None, "Economics, Columbia University, New York"), "best", "affiliation and name"),
+        (("Michael Best", None, None, "Economics"), "best", "rare name"),
+        (("ADAEZE OKAFOR",), "okafor", "rare name"),
+        (("Adaeze Brandvold",), "okafor", "rare name"),
+        (('Adaeze "Ada" Okafor (she/her)',), "okafor", "rare name"),
+        (("김민수", "example.kr/kim"), "kim", "homepage and name"),
+        (("Henrik Lindqvist",), "lindqvist", "rare surname and initials"),
+        (("Jan Van Laar",), "laar", "rare name"),
     ],
 )
-def test_a_match_gives_its_evidence_or_says_that_it_is_ambiguous(tmp_path, row, expected):
-    entry, *_ = known(tmp_path, f"id,name,homepage,orcid,affiliation\n1,{row}")
-    found = match(entry, [one for one in PEOPLE if set(one.keys()) & set(entry.keys())])
-    assert (found and (found.person_id, found.evidence)) == expected
+def test_a_sure_match_is_linked_with_its_evidence(row, person_id, evidence):
+    found = link(row)
+    assert (found.person_id, found.evidence, found.candidates) == (person_id, evidence, None)
+    assert SURE <= found.score <= 1
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("rows", "candidates", "words"),
     [
-        "Our staff;;\r\n\r\nID;Full Name;Website;ORCID iD;Room\r\n;;;\r\n"
-        "007;Jane Müller;example.edu/~jm;0000000218250097;4\r\n",
-        "orcid\tname\tid\thomepage\n0000-0002-1825-0097\tJane  Müller \t007\texample.edu/~jm\n".encode("utf-16"),
-        "\ufeffsep=,\n" + CLEAN,
+        ([("Michael Best", None, None, "Georgia Tech")], {"best"}, "but another institution"),
+        ([("Michael Best", None, None, "University of British Columbia")], {"best"}, "but another institution"),
+        ([("Yu Chen", None, None, "University of California, Berkeley")], {"chen"}, "but another institution"),
+        ([("Wei Wang",)], {"wang-aston", "wang-calder"}, "several people fit"),
+        ([("Wei Wang", "example.org/wei", OTHER_ORCID)], {"wang-aston", "wang-calder"}, "but another"),
+        ([("Lei Wang", "example.edu/~ww")], {"wang-aston"}, "homepage and surname, but another given name"),
+        ([("Rob Roe", None, ORCID)], {"wang-calder"}, "orcid, but another name"),
+        ([("John Smith",)], {"smith"}, "common name; it may be a namesake"),
+        ([("Robert Varga",)], {"r-varga"}, "surname and initials"),
+        ([("Adaeze Okafor",), ("Adaeze Okafor",)], {"okafor"}, "another row fits too"),
+        ([("Henrik Lindqvist",), ("Hanna Lindqvist",)], {"lindqvist"}, "another row fits too"),
+        ([("Michael Best",), ("Michael Best", "example.org/best")], {"best"}, "another row is this person"),
     ],
 )
-def test_a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one(tmp_path, content):
-    assert known(tmp_path, content) == known(tmp_path, CLEAN)
+def test_a_match_in_doubt_has_candidates_and_says_why(rows, candidates, words):
+    found = link(*rows)
+    assert (found.person_id, set(found.candidates)) == (None, candidates)
+    assert (found.evidence.startswith("ambiguous: "), words in found.evidence, found.score < SURE) == (True,) * 3
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ("who,what\n1,2", "no header row with the columns id, name"),
-        ("id,name\n1,Doe, Jane", "line 2: more cells"),
-        ("id,name\n1,\n", "line 2: name is empty"),
-        ("id,name\n1,Jane Doe\n1,Rob Roe", "line 3: the id 1 is there twice"),
-        ("id,name,orcid\n1,Jane Doe,2.18E+11", "is no ORCID"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
-    ],
-)
-def test_a_file_that_is_unclear_is_refused_with_the_cause(tmp_path, content, message):
-    with pytest.raises(UsageError, match=message):
-        known(tmp_path, content)
+@pytest.mark.parametrize("row", [("W. Wang",), ("Rob Roe", "https://example.edu/~ww"), ("Adaeze B. Okafor",), ("?",)])
+def test_a_row_that_fits_nobody_is_listed(row):
+    assert link(row) == Link("0", None, 0, "not found", None)
 
 
-def test_a_mistyped_orcid_is_named_and_does_not_veto_a_link(tmp_path):
-    content, named = "id,name,orcid,affiliation\n1,Wei Wang,0000-0002-1825-0098,Calder University", []
-    [entry] = read_known(write(tmp_path / "known.csv", content), named.append)
-    assert match(entry, PEOPLE).person_id == "p2"
-    assert ["line 2: the ORCID 0000-0002-1825-0098 has a typing error" in problem for problem in named] == [True]
+def test_a_namesake_elsewhere_casts_doubt_on_a_bare_mention_of_the_name():
+    row, cited = ("Michael Best", None, None, "Georgia Tech"), person("cited", "Michael Best")
+    assert link(row, people=[cited]).person_id == "cited"
+    assert link(row, people=[cited, *PEOPLE]).candidates == ["cited", "best"]
 
 
-@pytest.mark.parametrize("later", ["Rob Roe", '"Roe, Rob"'])
-@pytest.mark.parametrize("n_rows", [1000, 30_000])
-def test_a_quote_that_is_not_closed_is_refused_with_its_line(tmp_path, later, n_rows):
-    rows = ["id,name", "1,Ann Abel", "2,Bob Bell", '3,"Doe, Jane', *(f"{n},{later}" for n in range(4, n_rows))]
-    with pytest.raises(UsageError, match="line 4: a quotation mark is not closed"):
-        known(tmp_path, "\n".join(rows))
+def test_another_homepage_lowers_the_score():
+    assert link(("Michael Best", "example.com/mb")).score < link(("Michael Best",)).score
 
 
-def test_a_quoted_cell_may_hold_a_line_break(tmp_path):
-    first, second = known(tmp_path, 'id;name;affiliation\n1;Jane Doe;"Physics,\nAston"\n2;"Rob" Roe;\n')
-    assert (first.affiliations, second.name) == (["Physics, Aston"], typed_name("Rob Roe"))
+def test_the_more_of_the_list_is_absent_the_less_a_name_proves():
+    names = [f"{a} {b}quist" for a, b in product(("Ingrid", "Oskar", "Tove"), "Alm Berg Dahl Eng Hed Malm".split())]
+    rows, present = [("John Smith",), *zip(names)], [person(name, name) for name in names]
+    assert link(*rows).score < link(rows[0]).score < link(*rows, people=PEOPLE + present).score
+
+
+def test_where_someone_has_been_speaks_for_a_link_and_never_against_one():
+    ended = [{"person_id": "wu", "organisation": "Massachusetts Institute of Technology", "current": False}]
+    assert link(("Jingfeng Wu", None, None, "Georgia Tech")).person_id is None
+    assert "another" not in link(("Jingfeng Wu", None, None, "Georgia Tech"), positions=ended).evidence
+    degrees = [{"person_id": "best", "organisation": "Georgia Institute of Technology"}]
+    found = link(("Michael Best", None, None, "Georgia Tech"), degrees=degrees)
+    assert (found.person_id, found.evidence) == ("best", "former affiliation and name")
+
+
+def test_a_homepage_may_be_a_record_elsewhere():
+    records = [{"person_id": "wang-aston", "scheme": "github", "value": "wwang"}]
+    assert link(("Wei Wang", "github.com/WWang"), person_identifiers=records).person_id == "wang-aston"
+
+
+def test_verdicts_win_and_follow_merges():
+    row, moved = ("Wei Wang", "example.edu/~ww"), [{"old_id": "old", "person_id": "smith"}]
+    right = link(row, verdicts=[Verdict("0", "old", True)], person_redirects=moved)
+    assert right == Link("0", "smith", 1, "correction")
+    wrong = link(row, verdicts=[Verdict("0", "wang-aston", False)])
+    assert (wrong.person_id, wrong.candidates) == (None, ["wang-calder"])
+    assert link(row, verdicts=[Verdict("0", "gone", True), Verdict("9", "smith", True)]) == link(row)
+
+
+def test_the_order_of_rows_and_people_decides_nothing():
+    known = [Known(name, name) for name in ("Wei Wang", "Rita Varga", "R. Varga", "Hanna Lindqvist")]
+    assert link_all(known, Rows(PEOPLE)) == link_all(known[::-1], Rows(PEOPLE[::-1]))[::-1]

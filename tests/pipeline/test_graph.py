@@ -147,6 +147,7 @@ def corrected(graph_tables, tmp_path_factory):
     folder = tmp_path_factory.mktemp("corrected")
     tables = shutil.copytree(graph_tables, folder / "tables")
     known = f"id,name,homepage\nw,Wei Wang,{WANG}\nx,Wei Wang,\nt,Laura Tanaka,\nnobody,Rob Roe,\n"
+    known += "s,Sofia Silva,example.edu/~silva\n"
     assert main(["link", str(tables), str(write(folder / "known.csv", known))]) == 0
     links = rows(tables, "person_links")
     fixes = (
@@ -167,6 +168,8 @@ def test_link_matches_on_evidence_and_says_what_is_ambiguous(graph_tables, corre
         "w": person[WANG, "Wei Wang"],
         "x": None,
         "t": person[STAFF, "Laura Tanaka"],
+        "nobody": None,
+        "s": None,
     }
     assert set(links["x"]["candidates"]) == {person[WANG, "Wei Wang"], person[STAFF, "Wei Wang"]}
 
@@ -227,6 +230,14 @@ def test_rows_say_when_they_were_first_seen(graph_tables, corrected):
     [built] = {one["first_seen"] for table in ("people", "works", "positions") for one in rows(graph_tables, table)}
     later = {one["display_name"] for one in rows(corrected.tables, "people") if one["first_seen"] != built}
     assert later == {"Sofia Silva", "Adaeze N. Okafor"}
+
+
+def test_the_stored_list_is_linked_to_a_new_nights_people_as_the_command_would(corrected, tmp_path):
+    links = {link["external_id"]: link["person_id"] for link in rows(corrected.tables, "person_links")}
+    assert links["s"] == who(corrected.tables)["https://example.edu/~silva/index.html", "Sofia Silva"]
+    again = shutil.copytree(corrected.tables, tmp_path / "tables")
+    assert main(["link", str(again), str(corrected.tables.with_name("known.csv"))]) == 0
+    assert content(again) == content(corrected.tables)
 
 
 @pytest.mark.slow

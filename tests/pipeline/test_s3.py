@@ -60,6 +60,7 @@ def test_a_crawl_on_s3_gives_tables_on_s3_with_the_local_runs_names(s3, clean_ru
     inputs = ["s3://bucket/crawl/example.edu", "s3://bucket/crawl/*.warc.gz"]
     command = [BIN / "namerec", "run", *inputs, "--out", "s3://bucket/tables", "--split-mb", "0.001"]
     call(*command, "--model", clean_run.bundle)
+    call(BIN / "namerec", "link", "s3://bucket/tables", write(tmp_path / "known.csv", "id,name\n1,Anna Keller"))
 
     for file in s3.get_file_info(fs.FileSelector("bucket/tables", recursive=True)):
         if file.is_file:
@@ -69,6 +70,7 @@ def test_a_crawl_on_s3_gives_tables_on_s3_with_the_local_runs_names(s3, clean_ru
     assert found.pop("https://example.edu/0.txt")  # the upload is newer than its 404
     assert found == names_by_url(clean_run.tables)
     assert [reject["source"] for reject in rows(tables, "rejects")] == ["s3://bucket/crawl/example.edu/bad.html"]
+    assert [link["external_id"] for link in rows(tables, "person_links")] == ["1"]
 
 
 def test_a_lease_is_refused_while_its_holder_lives_and_free_at_once_after(s3):

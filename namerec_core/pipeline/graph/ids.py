@@ -33,10 +33,3 @@ def followed(redirects: DataFrame, living: DataFrame, column: str = "person_id")
     onward = steps.select(F.col("old_id").alias(column), F.col(column).alias("next_id"))
     ends = steps.join(onward, column, "left").select("old_id", F.coalesce("next_id", column).alias(column))
     return ends.join(living, column, "left_semi").select("old_id", column)
-
-
-def redirected_links(links: DataFrame, redirects: DataFrame, people: DataFrame) -> DataFrame:
-    """Links follow a merge, and go when their person does."""
-    moves = redirects.select(F.col("old_id").alias("person_id"), F.col("person_id").alias("new_id"))
-    moved = links.join(moves, "person_id", "left").withColumn("person_id", F.coalesce("new_id", "person_id"))
-    return moved.join(people, "person_id", "left_semi").unionByName(moved.where(F.col("person_id").isNull()))

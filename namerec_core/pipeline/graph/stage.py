@@ -10,6 +10,7 @@ from namerec_core.corrections.correction import Correction
 from namerec_core.corrections.effects import Effects, effects_of
 from namerec_core.pipeline.findings import with_citations, with_institutions, with_names
 from namerec_core.pipeline.graph import careers, changes, ids, profiles, sites, works
+from namerec_core.pipeline.link import links_of
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.settings import Settings
@@ -70,6 +71,7 @@ def _build(store: Store, effects: Effects, run_id: str) -> None:
         resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), effects.who, scratch, at_once)
         tables = _tables(store, reaches, scratch.keep("people", profiles.described(resolved)), scratch)
         tables |= careers.tables_of(facts, scratch, tables)
+        tables["person_links"] = links_of(store, tables, verdicts=())
         tables |= changes.with_history(store, scratch, tables, run_id)
         changes.write_changes(store, tables.pop("changes"))
         del tables["person_keys"]  # it went ahead, with the redirects
@@ -100,7 +102,6 @@ def _tables(store: Store, reaches: DataFrame, people: DataFrame, scratch: Scratc
         "possible_duplicates": profiles.possible_duplicates(people, person_keys),
         "person_mentions": keys.withColumn("mention_id", F.explode("mention_ids")),
         "person_redirects": redirects,
-        "person_links": ids.redirected_links(store.read("person_links"), redirects, person_ids),
     }
 
 
