@@ -79,7 +79,7 @@ def test_the_overview_and_the_lists_show_what_the_tables_hold(show, tables):
 
     report.go("Sites")
     site = report.text("tr:has-text('~okafor')").split()
-    assert " ".join(site) == f"example.edu/~okafor {ADAEZE} University of Aston 2 3 0"
+    assert " ".join(site) == f"example.edu/~okafor {ADAEZE} University of Aston 2 3"
     report.go("Runs")
     assert report.texts("td .badge") == 3 * ["succeeded"]
     report.go("Names")

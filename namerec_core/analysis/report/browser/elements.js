@@ -47,9 +47,11 @@ function outLink(url, label = shortUrl(url), words = "") {
 
 /** What stands around the words was cut at a length, so a part of a word is dropped from each end. */
 function quotation({ before, words, after, url }) {
-  const start = before?.length >= 55 ? before.replace(/^\S{0,15}\s+|^/, "… ") : before;
-  const end = after?.length >= 55 ? after.replace(/\s+\S{0,15}$|$/, " …") : after;
-  return h("blockquote", h("p", start, before || after ? h("mark", words) : words, end), url && outLink(url, undefined, words ?? ""));
+  const start = before?.length >= 55 ? before.replace(/^\S{0,15}\s+|^/, "…\u00a0") : before;
+  const end = after?.length >= 55 ? after.replace(/\s+\S{0,15}$|$/, "\u00a0…") : after;
+  const spaced = (text) => text?.replace(/\s{2,}/g, " ");
+  const text = before || after ? [spaced(start), h("mark", spaced(words)), spaced(end)] : spaced(words);
+  return h("blockquote", h("p", text), url && outLink(url, undefined, words ?? ""));
 }
 
 /** Where the context has the spelling twice, the name is the one nearer its middle. */

@@ -1,6 +1,7 @@
 // People on a ring around one of them. The rows are evenly spaced, so no name covers another.
 
 const ROW_HEIGHT = 30;
+const TIES_ACROSS_THE_RING = 40; // more would be a blot
 
 const initials = (name) => name.split(" ").filter((_, i, words) => i === 0 || i === words.length - 1).map(([letter]) => letter).join("");
 
@@ -20,6 +21,8 @@ function ringGraph(centre, people, ties) {
   const weightOf = (a, b) => weights.get(`${a} ${b}`) ?? 0;
   const ring = aroundTheRing(people, weightOf);
   const heaviest = Math.max(...weights.values());
+  const isSpoke = (tie) => tie.includes(centre.id);
+  const across = sortedBy(ties.filter((tie) => !isSpoke(tie)), ([, , weight]) => weight, true).slice(0, TIES_ACROSS_THE_RING);
   const nRight = Math.ceil(ring.length / 2);
   const height = nRight * ROW_HEIGHT + 24;
 
@@ -32,12 +35,12 @@ function ringGraph(centre, people, ties) {
       return [id, { x: side * radius * Math.sqrt(1 - (y / (height / 2 - 14)) ** 2), y, side }];
     })).set(centre.id, { x: 0, y: 0 });
 
-    const lines = ties.map(([a, b, weight]) => {
+    const lines = [...across, ...ties.filter(isSpoke)].map((tie) => {
+      const [a, b, weight] = tie;
       const [from, to] = [places.get(a), places.get(b)];
-      const isSpoke = a === centre.id || b === centre.id;
-      const line = h(isSpoke ? "path.spoke" : "path", {
+      const line = h(isSpoke(tie) ? "path.spoke" : "path", {
         d: `M${from.x},${from.y} Q${(from.x + to.x) * 0.3},${(from.y + to.y) * 0.3} ${to.x},${to.y}`,
-        "stroke-width": 0.7 + 2.6 * (weight / heaviest) ** 0.7 * (isSpoke ? 1 : 0.6),
+        "stroke-width": 0.7 + 2.6 * (weight / heaviest) ** 0.7 * (isSpoke(tie) ? 1 : 0.6),
       });
       return { ends: [a, b], line };
     });
@@ -75,5 +78,5 @@ function coauthorGraph(person) {
   const part = people.length < person.n_coauthors ? `The closest ${people.length} of ${numeral(person.n_coauthors)}. ` : "";
   return h("figure",
     ringGraph(person, people, [...[...together].map(([pair, n]) => [...pair.split(" "), n]), ...spokes]),
-    h("figcaption", `${part}A thicker line is more works together; a grey one joins two who are on the same works.`));
+    h("figcaption", `${part}A thicker line is more works together; grey ones are the strongest ties among them.`));
 }

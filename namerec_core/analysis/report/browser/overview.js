@@ -36,7 +36,7 @@ function overviewView() {
   const totals = { pages: "#sites", sites: "#sites", names: "#names", people: "#people", works: "#works", collaborations: "#people" };
   const open = concerns();
   return [
-    heading("Overview", h("code", summary.tables), ` as of ${summary.made_at} UTC`),
+    heading("Overview", h("code", summary.tables), " ", h("span.n", `as of ${summary.made_at} UTC`)),
     !summary.has_graph && h("aside.left-out", h("strong", "These tables have no finished graph. "), h("code", "namerec graph"), " finds their sites, people and works."),
     h("div.totals", Object.entries(totals).map(([what, href]) => h("a", { href }, h("strong", numeral(counts[what])), what))),
     leftOut(...Object.keys(LEFT_OUT)),

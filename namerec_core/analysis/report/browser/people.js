@@ -93,7 +93,7 @@ function factRow(person, fact) {
         joined([h("span.title", fact.other ? personLink(fact.other) : what), fact.organisation, fact.year], " · "),
         " ", isRoleNews && badge(role), fact.kind === "position" && (fact.current ? badge("current", "good") : badge("past")), doubt(fact.confidence)),
       first,
-      others.length > 0 && h("details", h("summary", `Said in ${counted(fact.fact_ids.length - 1, "more place")}`), others)),
+      others.length > 0 && h("details", h("summary", `Said in ${counted(fact.fact_ids.length, "place")}; see ${others.length} more`), others)),
     actions(toggle("Wrong", "strike", fact.fact_ids.map((id) => correction("wrong_fact", { id_a: id, name_a: note })))));
 }
 

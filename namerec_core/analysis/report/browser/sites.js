@@ -27,7 +27,7 @@ async function sitesView() {
         { label: "Institution", cell: (site) => site.institution, value: (site) => site.institution },
         numberColumn("Pages", (site) => site.n_pages),
         numberColumn("Works", (site) => site.n_works),
-        numberColumn("No year", (site) => site.n_undated),
+        { ...numberColumn("No year", (site) => site.n_undated), cell: (site) => site.n_undated > 0 && numeral(site.n_undated) },
         { label: "Flags", cell: (site) => site.flags.map(flagBadge), value: (site) => site.number },
       ],
     }),

@@ -58,7 +58,7 @@ CREATE TEMP VIEW coauthors AS
 WITH pairs AS (
     SELECT unnest([person_a, person_b]) AS person_id, unnest([person_b, person_a]) AS id, n_works, weight FROM collaborations
 )
-SELECT person_id, count(*) AS n_coauthors, min_by({id: id, n_works: n_works}, (-n_works, -weight, id), 24) AS coauthors
+SELECT person_id, count(*) AS n_coauthors, min_by({id: id, n_works: n_works}, (-weight, -n_works, id), 24) AS coauthors
 FROM pairs SEMI JOIN full_people USING (person_id) GROUP BY person_id;
 
 CREATE TEMP VIEW person_records AS
