@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deltalake import DeltaTable
+from pyarrow import RecordBatch
 from pyarrow.dataset import Dataset
 from pyarrow.fs import SubTreeFileSystem
 
@@ -41,8 +42,14 @@ class Tables:
         return DeltaTable(location, self._versions[table]).to_pyarrow_dataset(filesystem=files)
 
     def rows(self, table: str, *columns: str) -> Iterator[Row]:
-        for batch in self.dataset(table).to_batches(columns=list(columns) or None, batch_size=_ROWS_AT_ONCE):
+        for batch in self.batches(table, *columns):
             yield from batch.to_pylist()
+
+    def batches(self, table: str, *columns: str) -> Iterator[RecordBatch]:
+        """File by file: a scan of the whole table would read ahead of a slow caller, without a limit."""
+        dataset = self.dataset(table)
+        for file in dataset.get_fragments():
+            yield from file.to_batches(dataset.schema, columns=list(columns) or None, batch_size=_ROWS_AT_ONCE)
 
     def rows_if_any(self, table: str, *columns: str) -> Iterator[Row]:
         """None, where the tables' format is older than that table."""

@@ -75,6 +75,13 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     )
     sub.add_argument("--out", required=True, type=Path, metavar="PATH", help="a file; for neo4j, a folder")
     sub.add_argument("--table", metavar="TABLE", help="for csv and parquet (default: people)")
+    only = sub.add_argument_group("filters").add_argument
+    only("--min-confidence", type=float, metavar="P", help="only people, works, facts and links at least this sure")
+    only("--from-year", type=int, metavar="YEAR", help="only works of this year or later, and the edges that they give")
+    only("--to-year", type=int, metavar="YEAR", help="only works of this year or earlier")
+    only("--site", dest="sites", action="append", default=[], metavar="SITE", help="only this site or host; repeatable")
+    only("--linked", action="store_true", help="only the people linked to your list, and their works")
+    only("--no-isolated", action="store_true", help="leave out the people and works that have no edge")
 
     sub = command("stages:forget", "erase pages from the tables and their history, and keep them out of later runs")
     sub.add_argument("tables", metavar="TABLES")

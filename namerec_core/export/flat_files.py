@@ -1,4 +1,4 @@
-"""Any table as CSV or Parquet, and the graph as the CSV files of `neo4j-admin database import`."""
+"""Any table as CSV or Parquet."""
 
 import csv
 import json
@@ -9,62 +9,27 @@ from typing import TextIO
 
 from pyarrow import parquet
 
-from namerec_core.analysis.tables import Tables
+from namerec_core.export.people import ADDED_COLUMNS, described_people
+from namerec_core.export.selection import Selection
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
-_NEO4J_FILES = {
-    "people": {
-        "person_id": "person_id:ID(Person)",
-        **{name: name for name in ("display_name", "first_name", "middle_name", "last_name", "homepage_url", "orcid")},
-        **{name: f"{name}:long" for name in ("n_mentions", "n_pages", "n_works")},
-    },
-    "works": {"work_id": "work_id:ID(Work)", "title": "title", "year": "year:int", "doi": "doi"},
-    "authorships": {
-        "person_id": ":START_ID(Person)",
-        "work_id": ":END_ID(Work)",
-        "role": "role",
-        "position": "position:int",
-        "implied": "implied:boolean",
-    },
-    "collaborations": {
-        "person_a": ":START_ID(Person)",
-        "person_b": ":END_ID(Person)",
-        "n_works": "n_works:long",
-        "weight": "weight:double",
-        "first_year": "first_year:int",
-        "last_year": "last_year:int",
-    },
-    "advising": {"adviser_id": ":START_ID(Person)", "student_id": ":END_ID(Person)", "confidence": "confidence:double"},
-}
-_NEO4J_KINDS = {
-    "people": (":LABEL", "Person"),
-    "works": (":LABEL", "Work"),
-    "authorships": (":TYPE", "CONTRIBUTED_TO"),
-    "collaborations": (":TYPE", "COLLABORATED_WITH"),
-    "advising": (":TYPE", "ADVISED"),
-}
 
 
-def write_parquet(tables: Tables, table: str, path: Path) -> None:
-    dataset = tables.dataset(table)
-    with parquet.ParquetWriter(path, dataset.schema, compression="zstd") as writer:
-        for batch in dataset.to_batches():
+def write_parquet(selection: Selection, table: str, path: Path) -> None:
+    with parquet.ParquetWriter(path, selection.tables.dataset(table).schema, compression="zstd") as writer:
+        for batch in selection.batches(table):
             writer.write_batch(batch)
 
 
-def write_csv(tables: Tables, table: str, path: Path) -> None:
+def write_csv(selection: Selection, table: str, path: Path) -> None:
+    columns = selection.tables.dataset(table).schema.names
+    if table == "people":
+        columns, rows = [*columns, *ADDED_COLUMNS], described_people(selection)
+    else:
+        rows = (row for batch in selection.batches(table) for row in batch.to_pylist())
     # Without the byte order mark, Excel misreads accents.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        write_for_spreadsheet(file, tables.dataset(table).schema.names, (row.values() for row in tables.rows(table)))
-
-
-def write_neo4j(tables: Tables, folder: Path) -> None:
-    for table, headings in _NEO4J_FILES.items():
-        heading, kind = _NEO4J_KINDS[table]
-        with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow([*headings.values(), heading])
-            writer.writerows([*map(_cell, row.values()), kind] for row in tables.rows_if_any(table, *headings))
+        write_for_spreadsheet(file, columns, ([row[name] for name in columns] for row in rows))
 
 
 def write_for_spreadsheet(

@@ -32,11 +32,10 @@ def test_graphml_has_one_edge_for_a_pair_that_also_says_who_advised_whom(careers
 
 def test_neo4j_points_from_adviser_to_student(careers, tmp_path):
     tables, ids = careers
-    header, first, _ = csv.reader(
-        (exported(tables, "neo4j", tmp_path / "out") / "advising.csv").read_text().splitlines()
-    )
+    header, *found = csv.reader((exported(tables, "neo4j", tmp_path / "out") / "advising.csv").read_text().splitlines())
     assert header[:2] == [":START_ID(Person)", ":END_ID(Person)"]
-    assert first == [ids["Novak"], ids["Okafor"], "0.9", "ADVISED"]
+    pairs = (("Novak", "Okafor"), ("Okafor", "Tanaka"))
+    assert found == sorted([ids[adviser], ids[student], "0.9", "ADVISED"] for adviser, student in pairs)
 
 
 def test_jsonld_publishes_only_what_is_present_and_sure(careers, tmp_path):

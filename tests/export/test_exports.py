@@ -1,5 +1,3 @@
-import csv
-
 import networkx
 import pytest
 import rdflib
@@ -7,6 +5,7 @@ from pyarrow import parquet
 
 from namerec_core.cli.main import main
 from tests.support.graph_crawl import FORMULA, NOVAK, PAPER, WANG
+from tests.support.small_graph import read_csv
 from tests.support.tables import rows
 
 
@@ -17,11 +16,6 @@ def export(graph_tables, tmp_path):
         return tmp_path / "out"
 
     return exported
-
-
-def read_csv(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_networkx_reads_the_graphml(export, graph_tables):
