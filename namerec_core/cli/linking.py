@@ -9,6 +9,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 
 from namerec_core.cli.arguments import settings_from
+from namerec_core.cli.correcting import stored_verdicts
 from namerec_core.cli.printing import inert, plural
 from namerec_core.linking.columns import ROLES
 from namerec_core.linking.entries import PEOPLE_COLUMNS
@@ -38,7 +39,7 @@ def link(arguments: Namespace) -> None:
     with opened_directly(folder) as store:
         _check_graph(folder)  # a run may have died since
         with _recorded(store, run_id, settings):
-            links = store_links(store, known, verdicts=())
+            links = store_links(store, known, stored_verdicts(folder))
     n_linked, n_unsure = sum(bool(one.person_id) for one in links), sum(bool(one.candidates) for one in links)
     n_missing = len(links) - n_linked - n_unsure
     print(f"link: {len(links):,} known: {n_linked:,} linked, {n_unsure:,} ambiguous, {n_missing:,} not found")

@@ -3,17 +3,13 @@
 from argparse import Namespace
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from functools import partial
 from pathlib import Path
 
-from namerec_core.analysis.lookup import rows_with
-from namerec_core.analysis.tables import Tables
 from namerec_core.cli import summaries
 from namerec_core.cli.arguments import settings_from
+from namerec_core.cli.correcting import given_corrections
 from namerec_core.cli.printing import plural
-from namerec_core.corrections.anchoring import anchored
 from namerec_core.corrections.correction import Correction
-from namerec_core.corrections.files import read_corrections
 from namerec_core.crawl.listing import Branch, resolve_inputs
 from namerec_core.crawl.readers import holds_a_page, is_empty
 from namerec_core.errors import NamerecError, UsageError
@@ -29,7 +25,7 @@ from namerec_core.pipeline.session import is_submitted
 from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, RESULT_TABLES, Store
 from namerec_core.storage.config_files import read_text
-from namerec_core.storage.files import absolute, stat
+from namerec_core.storage.files import absolute
 from namerec_core.storage.schemas import table_names
 
 _MOST_HOURS = 1_000_000
@@ -93,16 +89,7 @@ def compact(arguments: Namespace) -> None:
 
 
 def _corrections(settings: Settings, folder: str) -> list[Correction] | None:
-    """Their ids mean what they do before this command changes anything."""
-    if not settings.corrections:
-        return None
-    corrections = read_corrections(Path(settings.corrections))
-    if not any(side.needs_anchors for one in corrections for side in one.sides) or not stat(
-        f"{absolute(folder)}/people"
-    ):
-        return corrections
-    tables = Tables(folder)
-    return anchored(corrections, map(Correction.from_row, tables.rows("corrections")), partial(rows_with, tables))
+    return given_corrections(Path(settings.corrections), folder) if settings.corrections else None
 
 
 def _with_checked_model(arguments: Namespace) -> Settings:

@@ -91,6 +91,8 @@ def _name_keys(name: PersonName) -> tuple[str, ...]:
         keys += [name.block(ANY_ORDER), *(" ".join(sorted((name.given[0], word))) for word in others)]
     if shipped_model().lexicon.rarity(PersonName((name.given[0][0],), name.family)) >= _LEAST_RARITY_BY_INITIAL:
         keys += [name.block(0), name.block(1)]
+    elif len(words := name.given + name.family) > 2:
+        keys.append(f"{name.block(0)} {words[1][0]}")  # "J. D. Williams" is far rarer than "J. Williams"
     return tuple(keys)
 
 

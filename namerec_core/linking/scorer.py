@@ -10,6 +10,7 @@ from namerec_core.identity.profile import SEED, Profile
 from namerec_core.names.person_name import PersonName
 
 _LEAST_PROBABILITY, _NAMES_SAMPLED = 1e-5, 300
+_SHARE_OF_AN_INITIAL = 0.1
 
 
 @lru_cache(maxsize=100_000)
@@ -24,9 +25,13 @@ def odds(a: PersonName, b: PersonName, at_a: tuple[str, ...] = (), at_b: tuple[s
 
 def share_of_namesakes(a: PersonName, b: PersonName) -> float:
     """The share of people whose name would fit `a` as well as `b` does."""
-    scored = 1 / (odds(a, b) * _population(a.has_full_given and b.has_full_given))
-    # The scorer hardly tells the commonest names from common ones, as it joins neither.
-    return max(scored, math.exp(-min(map(shipped_model().lexicon.rarity, (a, b)))))
+    in_full = a.has_full_given and b.has_full_given
+    # The scorer hardly tells the commonest names from common ones, as it joins neither. The counts do.
+    counted = math.exp(-min(map(shipped_model().lexicon.rarity, (a, b))))
+    share = max(1 / (odds(a, b) * _population(in_full)), counted)
+    some, others = a.given + a.family, b.given + b.family
+    has_second_initial = not in_full and min(len(some), len(others)) > 2 and some[1][0] == others[1][0]
+    return share * _SHARE_OF_AN_INITIAL if has_second_initial else share
 
 
 @cache

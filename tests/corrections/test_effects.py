@@ -7,6 +7,7 @@ import pytest
 from namerec_core.corrections.anchoring import anchored
 from namerec_core.corrections.correction import Correction
 from namerec_core.corrections.effects import Owned, effects_of
+from namerec_core.corrections.links import verdicts
 from namerec_core.corrections.people import WhoIsWho
 from namerec_core.corrections.sites import corrected_sites
 from namerec_core.document.urls import doc_id
@@ -134,6 +135,11 @@ def test_a_wrong_fact_stays_out_until_it_is_read_differently():
     assert effects_of(given, night("Hello, {Jane|Doe}")).wrong_facts == {"Hello, {Jane|Doe}"}
     assert effects_of(given, night("{Jane|Doe}", current=False)).wrong_facts == set()
     assert effects_of(given, night("{John|Roe}")).wrong_facts == set()
+
+
+def test_a_links_verdict_follows_the_person():
+    given = anchored([Correction("wrong_link", id_a="p", id_b="7")], [], tables(person_keys=keys(p=[("a", "doe")])))
+    assert verdicts(given, tables(person_keys=keys(q=[("a", "doe")]))) == [("7", "q", False)]
 
 
 def test_joined_sites_have_one_owner_whichever_line_names_her():

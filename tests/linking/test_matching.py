@@ -46,6 +46,7 @@ PEOPLE = [
     person("best", "Michael Best", "example.org/best", "Columbia University"),
     person("wu", "Jingfeng Wu", at="Massachusetts Institute of Technology"),
     person("smith", "John Smith"),
+    person("williams", "J. D. Williams"),
     person("kim", "민수 김", "example.kr/kim"),
     person("chen", "Yu Chen", at="University of California, Davis"),
 ]
@@ -151,3 +152,8 @@ def test_verdicts_win_and_follow_merges():
 def test_the_order_of_rows_and_people_decides_nothing():
     known = [Known(name, name) for name in ("Wei Wang", "Rita Varga", "R. Varga", "Hanna Lindqvist")]
     assert link_all(known, Rows(PEOPLE)) == link_all(known[::-1], Rows(PEOPLE[::-1]))[::-1]
+
+
+def test_a_second_initial_makes_a_common_surname_worth_a_look():
+    found = link(("Jason D Williams",))
+    assert (found.candidates or [found.person_id], link(("Jason Williams",)).evidence) == (["williams"], "not found")

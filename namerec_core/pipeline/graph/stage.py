@@ -8,6 +8,7 @@ from pyspark.sql import functions as F
 
 from namerec_core.corrections.correction import Correction
 from namerec_core.corrections.effects import Effects, effects_of
+from namerec_core.corrections.links import verdicts
 from namerec_core.pipeline.findings import with_citations, with_institutions, with_names
 from namerec_core.pipeline.graph import careers, changes, ids, profiles, sites, works
 from namerec_core.pipeline.link import links_of
@@ -29,7 +30,8 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         if new_corrections is not None and set(new_corrections) != stored:
             stored = set(new_corrections)
             store.overwrite("corrections", store.rows("corrections", (one.row() for one in stored)))
-        effects = effects_of(sorted(stored, key=repr), store.lookup)
+        corrections = sorted(stored, key=repr)
+        effects = effects_of(corrections, store.lookup)
         counts.warnings = effects.problems
         pages = store.read("pages")
         inputs = (pages.select("doc_id", "url"), store.read("page_claims"), store.read("corrections"))
@@ -39,7 +41,7 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
             counts.pages_unchanged = pages.count()
         else:
             mark_graph(store.folder, BUILDING)
-            _build(store, effects, run_id)
+            _build(store, corrections, effects, run_id)
             mark_graph(store.folder, state)
             counts.pages_processed = pages.count()
     return counts
@@ -60,7 +62,7 @@ def _findings_by_page(store: Store, facts: DataFrame, effects: Effects, scratch:
     return found.join(settled, "doc_id")
 
 
-def _build(store: Store, effects: Effects, run_id: str) -> None:
+def _build(store: Store, corrections: Sequence[Correction], effects: Effects, run_id: str) -> None:
     scratch, facts = store.scratch.below("graph"), store.read("career_facts")
     if effects.wrong_facts:
         facts = facts.where(~F.col("fact_id").isin(effects.wrong_facts))
@@ -71,7 +73,7 @@ def _build(store: Store, effects: Effects, run_id: str) -> None:
         resolved = profiles.resolve_across_sites(reaches.select(F.inline("profiles")), effects.who, scratch, at_once)
         tables = _tables(store, reaches, scratch.keep("people", profiles.described(resolved)), scratch)
         tables |= careers.tables_of(facts, scratch, tables)
-        tables["person_links"] = links_of(store, tables, verdicts=())
+        tables["person_links"] = links_of(store, tables, verdicts(corrections, store.lookup))
         tables |= changes.with_history(store, scratch, tables, run_id)
         changes.write_changes(store, tables.pop("changes"))
         del tables["person_keys"]  # it went ahead, with the redirects
