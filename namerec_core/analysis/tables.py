@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from deltalake import DeltaTable
 from pyarrow import RecordBatch
 from pyarrow.dataset import Dataset
 from pyarrow.fs import SubTreeFileSystem
 
 from namerec_core.errors import UsageError
+from namerec_core.storage.delta import open_delta
 from namerec_core.storage.files import absolute, filesystem
 from namerec_core.storage.pins import latest_version, read_pins
 from namerec_core.storage.schemas import Row, table_names
@@ -39,7 +39,7 @@ class Tables:
         # Arrow's threads read ahead, also after a query has ended. With delta-rs's own file system they call into
         # Python, which aborts or hangs the process if the interpreter is exiting.
         files = SubTreeFileSystem(path, system)
-        return DeltaTable(location, self._versions[table]).to_pyarrow_dataset(filesystem=files)
+        return open_delta(location, self._versions[table]).to_pyarrow_dataset(filesystem=files)
 
     def rows(self, table: str, *columns: str) -> Iterator[Row]:
         for batch in self.batches(table, *columns):

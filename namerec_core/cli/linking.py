@@ -1,12 +1,8 @@
 """The `link` command. It starts Spark only to migrate tables of an older format."""
 
-import json
 import sys
 from argparse import Namespace
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import asdict
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterable, Sequence
 
 from namerec_core.cli.arguments import settings_from
 from namerec_core.cli.correcting import stored_verdicts
@@ -18,12 +14,17 @@ from namerec_core.linking.links import Link, Verdict
 from namerec_core.linking.matching import link_all
 from namerec_core.linking.search import Sieve
 from namerec_core.pipeline.opening import opened
-from namerec_core.pipeline.runs import Counts, new_run_id
-from namerec_core.pipeline.settings import Settings
-from namerec_core.storage.direct import DirectStore, is_current, opened_directly
+from namerec_core.pipeline.runs import new_run_id, recorded
 from namerec_core.storage.files import absolute
+from namerec_core.storage.folder import TableFolder, writing_to
 from namerec_core.storage.schemas import Row
-from namerec_core.storage.table_format import check_format, has_finished_graph, no_graph_error
+from namerec_core.storage.table_format import (
+    TABLE_FORMAT,
+    check_format,
+    has_finished_graph,
+    no_graph_error,
+    stored_format,
+)
 
 _BAD_VALUES_NAMED = 20
 
@@ -33,35 +34,36 @@ def link(arguments: Namespace) -> None:
     known = _known(arguments)
     check_format(folder, must_exist=True)
     _check_graph(folder)
-    if not is_current(folder):
+    if stored_format(folder) < TABLE_FORMAT:
         with opened(folder, settings, run_id, as_one=(), must_exist=True, verbose=arguments.verbose):
             pass
-    with opened_directly(folder) as store:
+    with writing_to(folder) as lock:
         _check_graph(folder)  # a run may have died since
-        with _recorded(store, run_id, settings):
+        store = TableFolder(folder, lock)
+        with recorded(store, run_id, "link", settings):
             links = store_links(store, known, stored_verdicts(folder))
     n_linked, n_unsure = sum(bool(one.person_id) for one in links), sum(bool(one.candidates) for one in links)
     n_missing = len(links) - n_linked - n_unsure
     print(f"link: {len(links):,} known: {n_linked:,} linked, {n_unsure:,} ambiguous, {n_missing:,} not found")
 
 
-def store_links(store: DirectStore, known: Sequence[Known], verdicts: Sequence[Verdict]) -> list[Link]:
+def store_links(store: TableFolder, known: Sequence[Known], verdicts: Sequence[Verdict]) -> list[Link]:
     links = link_all(known, _Stored(store), verdicts)
-    store.overwrite_as_one(
-        {"known_people": (one._asdict() for one in known), "person_links": (one._asdict() for one in links)}
-    )
+    with store.unseen(("known_people", "person_links")):
+        store.tables["known_people"].overwrite(one._asdict() for one in known)
+        store.tables["person_links"].overwrite(one._asdict() for one in links)
     return links
 
 
 class _Stored:
-    def __init__(self, store: DirectStore) -> None:
+    def __init__(self, store: TableFolder) -> None:
         self._store = store
 
     def sifted(self, sieve: Sieve) -> Iterable[Row]:
-        return sieve(self._store.rows("people", PEOPLE_COLUMNS))
+        return sieve(self._store.tables["people"].rows(PEOPLE_COLUMNS))
 
     def rows_with(self, table: str, column: str, values: Collection[str]) -> Iterable[Row]:
-        return (row for row in self._store.rows(table) if row[column] in values)
+        return (row for row in self._store.tables[table].rows() if row[column] in values)
 
 
 def _known(arguments: Namespace) -> list[Known]:
@@ -78,23 +80,3 @@ def _known(arguments: Namespace) -> list[Known]:
 def _check_graph(folder: str) -> None:
     if not has_finished_graph(folder):
         raise no_graph_error(folder)
-
-
-@contextmanager
-def _recorded(store: DirectStore, run_id: str, settings: Settings) -> Iterator[None]:
-    """As `pipeline.runs.recorded`. We hold the lock, so a run that is still running has died."""
-    earlier = [row | {"status": "interrupted"} if row["status"] == "running" else row for row in store.rows("runs")]
-    run = {"run_id": run_id, "stage": "link", "started_at": datetime.now(UTC), "settings": json.dumps(asdict(settings))}
-
-    def finish(status: str) -> None:
-        outcome = {"status": status, "finished_at": datetime.now(UTC), "pages_seen": 0} | vars(Counts())
-        store.overwrite("runs", [*earlier, run | outcome])
-
-    store.overwrite("runs", [*earlier, run | {"status": "running"}])
-    try:
-        yield
-    except Exception:
-        with suppress(Exception):  # the first error is the one to report
-            finish("failed")
-        raise
-    finish("succeeded")

@@ -41,7 +41,7 @@ def print_extract(n: Counts) -> None:
 
 
 def print_graph(store: Store, n: Counts) -> None:
-    n_people, n_works, n_edges = (store.read(table).count() for table in ("people", "works", "collaborations"))
+    n_people, n_works, n_edges = map(store.count, ("people", "works", "collaborations"))
     sizes = f"{n_people:,} {'person' if n_people == 1 else 'people'}, {plural(n_works, 'work')}"
     print(f"graph:   {sizes}, {plural(n_edges, 'collaboration')}" + "; unchanged" * bool(n.pages_unchanged))
     for warning in n.warnings:

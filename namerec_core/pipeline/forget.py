@@ -36,7 +36,7 @@ def forget(store: Store, urls: Sequence[str], settings: Settings, run_id: str) -
                 finish_extract(store, run_id)
                 graph(store, settings, run_id, _without_forgotten(store, stored_corrections(store)))
                 erase_old_words(store)
-        each(lambda table: erase_history(store, table), sorted(set(RESULT_TABLES) - set(_WITHOUT_WORDS_OF_PAGES)))
+        each(erase_history, (store.tables[table] for table in RESULT_TABLES if table not in _WITHOUT_WORDS_OF_PAGES))
     return counts
 
 

@@ -14,7 +14,7 @@ def forgotten(store: Store) -> DataFrame:
 
 def purge_forgotten(store: Store) -> int:
     """Delete those pages from the tables of ingest and extract, and count them."""
-    if store.is_unwritten("removals"):
+    if store.is_empty("removals"):
         return 0
     # `fetches` comes last: while a page is there, a run that follows a kill will find it again.
     left = store.read("fetches").select("doc_id").join(forgotten(store), "doc_id", "left_semi")

@@ -7,11 +7,14 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from namerec_core.batching import batched
-from namerec_core.pipeline.schemas import arrow_schema, struct
+from namerec_core.pipeline.schemas import struct
+from namerec_core.pipeline.scratch import read_parquet
+from namerec_core.storage.column_types import arrow_schema
 from namerec_core.storage.schemas import Row
 
 _ROW_BYTES, _ITEM_BYTES, _BATCH_BYTES = 1_000, 300, 4_000_000
@@ -31,8 +34,7 @@ def map_rows(
     size: Callable[[Row], int] = size_of,
 ) -> DataFrame:
     """`mapInArrow`, with batches of bounded size. A column that a row lacks is null."""
-    columns = struct(schema)
-    row_type = pa.struct(arrow_schema(columns))
+    row_type = pa.struct(arrow_schema(schema))
 
     def map_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         with _seldom_collecting():
@@ -40,7 +42,7 @@ def map_rows(
             for batch in batched(results, size, _BATCH_BYTES):
                 yield pa.RecordBatch.from_struct_array(pa.array(batch, row_type))
 
-    return rows.mapInArrow(map_batches, columns)
+    return rows.mapInArrow(map_batches, struct(schema))
 
 
 def map_groups(
@@ -57,7 +59,14 @@ def map_groups(
 
 def from_driver(spark: SparkSession, rows: Iterable[Row], schema: str) -> DataFrame:
     """A few rows. Through Arrow they need no Python worker."""
-    return spark.createDataFrame(pa.Table.from_pylist(list(rows), arrow_schema(struct(schema))))
+    columns = struct(schema)
+    if cells := [[row.get(name) for name in columns.names] for row in rows]:
+        return spark.createDataFrame(pd.DataFrame(cells, columns=columns.names, dtype=object), columns)
+    return read_parquet(spark, [], columns)
+
+
+def collected(rows: DataFrame) -> list[Row]:
+    return [row.asDict(recursive=True) for row in rows.collect()]
 
 
 @contextmanager

@@ -1,14 +1,11 @@
-"""The jars that pip does not bring. Spark's own resolver fetches them once, and they are kept."""
+"""The jars for tables on S3, which pip does not bring. Spark's own resolver fetches them once, and they are kept."""
 
 import os
 import subprocess
 import sys
 import tempfile
-from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-
-import pyspark
 
 from namerec_core.errors import NamerecError
 
@@ -19,11 +16,6 @@ def spark_home() -> Path:
 
 def spark_jar(name: str) -> Path | None:
     return next((spark_home() / "jars").glob(f"{name}*.jar"), None)
-
-
-def delta_jars() -> list[Path]:
-    spark_line = ".".join(pyspark.__version__.split(".")[:2])
-    return _fetched("io.delta", f"delta-spark_{spark_line}_2.13", version("delta-spark"), ("delta-", "unitycatalog-"))
 
 
 def s3_jars() -> list[Path]:
@@ -62,4 +54,4 @@ def _resolve(package: str, work: Path) -> bool:
 
 
 if __name__ == "__main__":
-    print(*delta_jars(), sep=",")
+    print(*s3_jars(), sep=",")

@@ -10,16 +10,14 @@ from namerec_core.linking.known import Known
 from namerec_core.linking.links import CORRECTION, NOT_FOUND, Verdict
 from namerec_core.linking.matching import link_all
 from namerec_core.linking.search import Sieve
-from namerec_core.pipeline.frames import from_driver, map_rows
-from namerec_core.pipeline.schemas import ddl, list_of
+from namerec_core.pipeline.frames import collected, from_driver, map_rows
 from namerec_core.pipeline.store import Store
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 
 def links_of(store: Store, tables: Mapping[str, DataFrame], verdicts: Sequence[Verdict]) -> DataFrame:
     """`tables` are the new `people`, `person_identifiers`, `positions`, `degrees` and `person_redirects`."""
-    rows = [] if store.is_unwritten("known_people") else _collected(store.read("known_people"))
-    if known := [Known(**row) for row in rows]:
+    if known := [Known(**row) for row in store.tables["known_people"].rows()]:
         made = link_all(known, _Frames(store, tables), verdicts)
         return store.rows("person_links", (link._asdict() for link in made))
     links = redirected_links(store.read("person_links"), tables["person_redirects"], tables["people"])
@@ -69,12 +67,7 @@ class _Frames:
 
     def sifted(self, sieve: Sieve) -> Iterable[Row]:
         result = f"people {list_of(ddl('people', *PEOPLE_COLUMNS))}, sizes array<long>"
-        return _collected(map_rows(self._tables["people"].select(*PEOPLE_COLUMNS), sieve, result))
+        return collected(map_rows(self._tables["people"].select(*PEOPLE_COLUMNS), sieve, result))
 
     def rows_with(self, table: str, column: str, values: Collection[str]) -> Iterable[Row]:
         return self._store.rows_with(self._tables[table], column, values, self._tables[table].columns)
-
-
-def _collected(rows: DataFrame) -> list[Row]:
-    found: list[Row] = rows.toArrow().to_pylist()
-    return found

@@ -16,13 +16,13 @@ from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_html, parse_text
 from namerec_core.document.urls import address_of
 from namerec_core.pipeline.documents import content_row
-from namerec_core.pipeline.frames import map_rows
+from namerec_core.pipeline.frames import collected, map_rows
 from namerec_core.pipeline.ingest.history import GONE, PAGE
 from namerec_core.pipeline.runs import recorded
-from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.settings import Settings
-from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, Store, each
-from namerec_core.storage.schemas import Row, table_names
+from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, Store
+from namerec_core.storage.files import delete_file, names_in
+from namerec_core.storage.schemas import Row, ddl
 from namerec_core.storage.table_format import mark_format
 
 # What is stored was within the limits of its day.
@@ -31,17 +31,27 @@ _NO_LIMITS = Limits(sys.maxsize, sys.maxsize, sys.maxsize)
 
 def migrate(store: Store, settings: Settings, run_id: str) -> None:
     with recorded(store, run_id, "migrate", settings) as counts, store.unseen(CRAWL_TABLES + FINDING_TABLES):
-        each(store.add_missing_columns, table_names())
+        for table in store.tables.values():
+            table.add_missing_columns()
+            _delete_hadoop_checksums(table.location)
         store.overwrite("removals", store.read("removals").withColumn("removed_at", _possible("removed_at")))
         store.overwrite("pages", _parsed_again(store.read("pages").withColumn("fetched_at", _possible("fetched_at"))))
         pages = store.read("pages")
         outdated = store.read("mentions").join(pages, ["doc_id", "text_hash"], "left_anti").select("doc_id")
         store.drop_findings(store.scratch.keep("outdated", outdated.distinct()))
         store.overwrite("fetches", _as_fetches(pages, store.read("removals")))
-        store.overwrite("file_urls", store.rows("file_urls", _file_urls(pages)))
-        counts.pages_processed = pages.count()
+        store.tables["file_urls"].overwrite(_file_urls(pages))
+        counts.pages_processed = store.count("pages")
         store.scratch.clear()
         mark_format(store.folder)
+
+
+def _delete_hadoop_checksums(location: str) -> None:
+    """Only Hadoop keeps them up, and it would refuse a `_last_checkpoint` that no longer fits its own."""
+    for folder in (location, f"{location}/_delta_log"):
+        for name in names_in(folder):
+            if name.startswith(".") and name.endswith(".crc"):
+                delete_file(f"{folder}/{name}")
 
 
 def _possible(column: str) -> Column:
@@ -78,4 +88,4 @@ def _file_urls(pages: DataFrame) -> list[Row]:
     roots = [row[0] for row in files.select(root).distinct().collect()]
     if len(roots) == 1:
         return [{"location": roots[0], "url": ""}]
-    return [*({"location": root, "url": folder_prefix(root)} for root in roots), *files.toArrow().to_pylist()]
+    return [*({"location": root, "url": folder_prefix(root)} for root in roots), *collected(files)]

@@ -14,7 +14,7 @@ from namerec_core.pipeline.session import start_spark
 from namerec_core.pipeline.settings import Settings
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.files import absolute, stat
-from namerec_core.storage.lock import locked
+from namerec_core.storage.folder import writing_to
 from namerec_core.storage.table_format import TABLE_FORMAT, check_format, check_no_clash
 
 
@@ -28,7 +28,7 @@ def opened(
         raise UsageError(f"{tables!r} is no folder, so it cannot hold the tables")
     check_format(folder, must_exist=must_exist)
     check_no_clash(folder)
-    with locked(folder) as lock:
+    with writing_to(folder) as lock:
         try:
             store = Store(start_spark(folder, verbose=verbose), folder, lock)
             with store.unseen(as_one):

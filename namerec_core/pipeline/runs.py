@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 from namerec_core.pipeline.settings import Settings
-from namerec_core.pipeline.store import Store
+from namerec_core.storage.folder import TableFolder
 from namerec_core.storage.schemas import Row
 
 
@@ -48,7 +48,9 @@ def new_run_id() -> str:
 
 
 @contextmanager
-def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: str | None = None) -> Iterator[Counts]:
+def recorded(
+    store: TableFolder, run_id: str, stage: str, settings: Settings, model: str | None = None
+) -> Iterator[Counts]:
     """The stage adds to the counts as it goes, so a failed run still shows what it committed."""
     counts = Counts()
     run: Row = {"run_id": run_id, "stage": stage, "started_at": datetime.now(UTC), "model": model}
@@ -57,8 +59,7 @@ def recorded(store: Store, run_id: str, stage: str, settings: Settings, model: s
 
     def record(outcome: Row) -> None:
         run.update(outcome)
-        # The table is small, and overwriting it is quicker than a merge.
-        store.overwrite("runs", store.rows("runs", store.runs).coalesce(1))
+        store.tables["runs"].overwrite(store.runs)
 
     def finish(status: str) -> None:
         record({"status": status, "finished_at": datetime.now(UTC), "pages_seen": counts.pages_seen} | vars(counts))

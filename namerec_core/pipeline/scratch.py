@@ -1,8 +1,10 @@
 """Parquet files beside the tables. A lazy UDF would run again for every action, so results go here first."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
+import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
@@ -11,7 +13,20 @@ from namerec_core.storage.files import filesystem, names_in, stat, write_small
 _COMPLETE = "_complete"
 
 
-def spark_path(location: str) -> str:
+def read_parquet(spark: SparkSession, locations: Sequence[str], schema: StructType) -> DataFrame:
+    if not locations:  # with the limit, Spark knows that it is empty and drops it from its plans
+        nulls = (f"cast(null as {field.dataType.simpleString()}) as `{field.name}`" for field in schema)
+        return spark.range(0).selectExpr(*nulls).limit(0)
+    without_globs = (re.sub(r"[][{}*?\\]", r"\\\g<0>", _spark_path(location)) for location in locations)
+    return spark.read.schema(schema).parquet(*without_globs)
+
+
+def _n_rows(location: str) -> int:
+    system, path = filesystem(location)
+    return int(pq.read_metadata(path, filesystem=system).num_rows)
+
+
+def _spark_path(location: str) -> str:
     """Hadoop calls S3 `s3a`, and on a cluster takes a bare path to be in HDFS."""
     return f"file:{location}" if location.startswith("/") else re.sub(r"^s3:", "s3a:", location)
 
@@ -26,13 +41,18 @@ class Scratch:
     def keep(self, name: str, rows: DataFrame, *, partition_by: tuple[str, ...] = ()) -> DataFrame:
         """Computes the rows once, and returns them as read from their files."""
         self.below(name).clear()
-        rows.write.partitionBy(*partition_by).parquet(spark_path(f"{self._folder}/{name}"))
+        files = self.below(name).write(rows, partition_by)
         write_small(f"{self._folder}/{name}/{_COMPLETE}", "")
-        return self.read([name], rows.schema)
+        is_empty = len(files) == 1 and not _n_rows(files[0])
+        return self.read([] if is_empty else [name], rows.schema)
+
+    def write(self, rows: DataFrame, partition_by: tuple[str, ...] = ()) -> list[str]:
+        """Into this folder, which must be new. Returns the files that lie right in it."""
+        rows.write.partitionBy(*partition_by).parquet(_spark_path(self._folder))
+        return [f"{self._folder}/{name}" for name in names_in(self._folder) if name.endswith(".parquet")]
 
     def read(self, names: list[str], schema: StructType) -> DataFrame:
-        paths = [spark_path(f"{self._folder}/{name}") for name in names if stat(f"{self._folder}/{name}")]
-        return self._spark.read.schema(schema).parquet(*(re.sub(r"[][{}*?\\]", r"\\\g<0>", path) for path in paths))
+        return read_parquet(self._spark, list(filter(stat, (f"{self._folder}/{name}" for name in names))), schema)
 
     def completed(self) -> list[str]:
         """What has been kept here, by this run or by one that died."""

@@ -1,4 +1,4 @@
-"""A Spark session with Delta, whether spark-submit started the JVM or we do."""
+"""A Spark session, whether spark-submit started the JVM or we do."""
 
 import os
 import re
@@ -13,14 +13,12 @@ from py4j.java_gateway import GatewayParameters, JavaGateway
 from pyspark.sql import SparkSession
 
 from namerec_core.errors import NamerecError
-from namerec_core.pipeline.jars import delta_jars, s3_jars, spark_home, spark_jar
+from namerec_core.pipeline.jars import s3_jars, spark_home, spark_jar
 from namerec_core.storage.config_files import project_folder, read_text
 
-_DELTA_EXTENSION = "io.delta.sql.DeltaSparkSessionExtension"
 _S3_FILE_SYSTEM = "org.apache.hadoop.fs.s3a.S3AFileSystem"
 _JAR_SETTINGS = ("spark.jars", "spark.jars.packages", "spark.driver.extraClassPath")
 _DEFAULTS = {
-    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
     "spark.sql.session.timeZone": "UTC",
     "spark.ui.showConsoleProgress": "false",
     # Our tables have paths of their own, but Spark would make this folder, by default in the working one.
@@ -35,19 +33,21 @@ _DEFAULTS = {
     # Compressed HTML is far larger in memory than Spark's estimate from its files.
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",
-    # The sources of our merges are files already.
-    "spark.databricks.delta.merge.materializeSource": "none",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    # We read the tables' files as Parquet, which Databricks refuses by default.
+    "spark.databricks.delta.formatCheck.enabled": "false",
 }
 _LOCAL_DEFAULTS = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
     "spark.ui.enabled": "false",
-    "spark.databricks.delta.snapshotPartitions": "1",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",
     # Most queries here are small, and compiling one takes longer than running it.
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.python.sql.dataFrameDebugging.enabled": "false",
-    # With a class loader for each of the sessions that Delta clones, nothing compiled would be used twice.
+    # With a class loader for each session that Spark clones, nothing compiled would be used twice.
     "spark.sql.artifact.isolation.enabled": "false",
 }
 
@@ -76,14 +76,13 @@ def start_spark(tables: str = "", *, verbose: bool = False) -> SparkSession:
         defaults |= _LOCAL_DEFAULTS | {"spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1))}
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
 
-    jars = [] if jvm.has("delta-spark", _DELTA_EXTENSION) else delta_jars()
+    jars = []
     if tables.startswith("s3") and not jvm.has("hadoop-aws", _S3_FILE_SYSTEM):
-        jars += s3_jars()
+        jars = s3_jars()
         if endpoint := os.environ.get("AWS_ENDPOINT_URL"):
             defaults |= {"spark.hadoop.fs.s3a.endpoint": endpoint, "spark.hadoop.fs.s3a.path.style.access": "true"}
     if jars and not master.startswith("local"):
         _extend(given, "spark.jars", [jar.as_uri() for jar in jars])
-    _extend(given, "spark.sql.extensions", [_DELTA_EXTENSION])
     with jvm.starting(jars, verbose=verbose):
         return SparkSession.builder.config(map={**defaults, **given}).appName("namerec").getOrCreate()
 

@@ -16,7 +16,7 @@ from namerec_core.pipeline.scratch import Scratch
 
 # More tasks than cores even out their differences in speed, and make the progress bar move.
 _MAX_TASKS_PER_CORE = 8
-_KEY_DIGITS = 8
+_KEY_DIGITS, _DRAWS_A_TASK = 8, 30
 _CHARACTERS_TO_START_A_PAGE = 200
 
 
@@ -68,8 +68,11 @@ def balanced(rows: DataFrame, key: str, total: int, n_tasks: int) -> DataFrame:
     """Heavy rows come first, so that no long task starts last."""
     so_far = F.sum("weight").over(Window.partitionBy(F.lit(0)).orderBy(F.desc("weight"), key))
     task = F.floor((so_far - F.col("weight") / 2) * n_tasks / total).cast("int")
-    tasks = rows.select(key, task.alias("task"))
-    return rows.join(F.broadcast(tasks), key).repartitionById(n_tasks, "task").drop("task")
+    # Spark deals rows out by a hash, so each task gets a number that hashes to it.
+    numbers = rows.sparkSession.range(0, _DRAWS_A_TASK * n_tasks, numPartitions=1)
+    lots = numbers.groupBy(F.pmod(F.hash("id"), F.lit(n_tasks)).alias("task")).agg(F.min("id").alias("lot"))
+    drawn = rows.select(key, task.alias("task")).join(F.broadcast(lots), "task", "left").select(key, "lot")
+    return rows.join(F.broadcast(drawn), key).repartition(n_tasks, "lot").drop("lot")
 
 
 @contextmanager

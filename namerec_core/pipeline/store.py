@@ -1,25 +1,23 @@
-"""The Delta tables under one folder, for the one command that may write them."""
+"""The tables as DataFrames. Spark reads and writes their Parquet files, and a commit swaps old files for new."""
 
+import math
 import uuid
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cached_property, reduce
-from operator import and_
 from typing import TypeVar
 
-from delta import DeltaTable
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
-from pyspark.sql.types import StructType
 
-from namerec_core.pipeline.frames import from_driver
-from namerec_core.pipeline.schemas import as_table, ddl, schema
-from namerec_core.pipeline.scratch import Scratch, spark_path
+from namerec_core.pipeline.frames import collected, from_driver
+from namerec_core.pipeline.schemas import as_table, schema
+from namerec_core.pipeline.scratch import Scratch, read_parquet
+from namerec_core.storage.delta import DataFile
+from namerec_core.storage.folder import TableFolder
 from namerec_core.storage.lock import Lock
-from namerec_core.storage.pins import latest_version, read_pins, write_pins
-from namerec_core.storage.schemas import Row, definition, table_names
-from namerec_core.storage.table_format import WORK_FOLDER, claim_folder, has_finished_graph
+from namerec_core.storage.pins import read_pins
+from namerec_core.storage.schemas import Row, ddl, table_names
+from namerec_core.storage.table_format import WORK_FOLDER
 
 T = TypeVar("T")
 
@@ -28,13 +26,8 @@ FINDING_TABLES = ("page_claims", "extractions", "citations", "career_facts", "ti
 """A row in one of the first two vouches for the page's rows in the others."""
 RESULT_TABLES = tuple(table for table in table_names() if table != "runs")
 
-_PROPERTIES = {
-    # Statistics on later columns would copy page text into the log.
-    "delta.dataSkippingNumIndexedCols": "2",
-    # A cluster's default must not switch on what other readers cannot read.
-    "delta.enableDeletionVectors": "false",
-}
 _TABLES_AT_ONCE = 3
+_FILE_BYTES = 128 << 20
 
 
 def each(function: Callable[[T], object], items: Iterable[T]) -> None:
@@ -43,42 +36,23 @@ def each(function: Callable[[T], object], items: Iterable[T]) -> None:
         list(pool.map(function, items))
 
 
-def _holds(rows: DataFrame, keys: DataFrame) -> bool:
-    return not rows.join(keys, keys.columns, "left_semi").isEmpty()
-
-
-class Store:
+class Store(TableFolder):
     def __init__(self, spark: SparkSession, folder: str, lock: Lock) -> None:
-        self.spark, self.folder, self._lock = spark, folder, lock
-        self.scratch = Scratch(spark, f"{folder}/{WORK_FOLDER}")
-        self.stored_format = claim_folder(folder)
-        self._pinned_here: set[str] = set()
+        super().__init__(folder, lock)
+        self.spark, self.scratch = spark, Scratch(spark, f"{folder}/{WORK_FOLDER}")
         lock.on_loss = spark.sparkContext.cancelAllJobs
-        versions = {table: self.version(table) for table in table_names()}
-        # Delta runs Spark jobs even to find that a table is empty.
-        self._unwritten = {table for table, version in versions.items() if not version}
-        each(self._create, (table for table, version in versions.items() if version is None))
-        if lock.was_taken_over:
-            self._fence()
 
     def read(self, table: str) -> DataFrame:
-        if table in self._unwritten:
-            return self.rows(table, []).limit(0)
-        return self.spark.read.format("delta").load(self._path(table))
+        """As it is now, whatever is written later."""
+        return self._read(table, self.tables[table].files())
 
     def as_seen(self, table: str) -> DataFrame:
         """As readers see it, which is without what this command, or one that died, has written."""
-        if not self.has_unseen_commits(table):
-            return self.read(table)
-        version = read_pins(self.folder).versions[table]
-        rows = self.rows(table, []).limit(0)
-        if not version:
-            return rows
-        old = self.spark.read.format("delta").option("versionAsOf", version).load(self._path(table))
-        return rows.unionByName(old, allowMissingColumns=True)  # it may be from before a migration
+        return self._read(table, self.tables[table].files(read_pins(self.folder).versions.get(table)))
 
-    def has_unseen_commits(self, table: str) -> bool:
-        return read_pins(self.folder).versions.get(table) not in (None, self.version(table))
+    def count(self, table: str) -> int:
+        counts = [file.n_rows for file in self.tables[table].files()]
+        return self.read(table).count() if None in counts else sum(filter(None, counts))
 
     def lookup(self, table: str, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
         return self.rows_with(self.read(table), column, values, columns) if values else []
@@ -86,63 +60,28 @@ class Store:
     def rows_with(self, rows: DataFrame, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
         """The few that have one of the values in that column."""
         wanted = from_driver(self.spark, ({column: value} for value in values), f"{column} string")
-        found: list[Row] = rows.join(F.broadcast(wanted), column, "left_semi").select(*columns).toArrow().to_pylist()
-        return found
+        return collected(rows.join(F.broadcast(wanted), column, "left_semi").select(*columns))
 
     def rows(self, table: str, rows: Iterable[Row]) -> DataFrame:
         return from_driver(self.spark, rows, ddl(table))
-
-    @cached_property
-    def runs(self) -> list[Row]:
-        """For this command's stages to add to. We hold the lock, so a run that is still running has died."""
-        rows: list[Row] = self.read("runs").replace("running", "interrupted", ["status"]).toArrow().to_pylist()
-        return rows
-
-    def version(self, table: str) -> int | None:
-        return latest_version(f"{self.folder}/{table}")
-
-    def is_unwritten(self, table: str) -> bool:
-        return table in self._unwritten
-
-    @contextmanager
-    def unseen(self, tables: Iterable[str]) -> Iterator[None]:
-        """Readers see these tables as they were, until this block, or the one around it, has run to its end."""
-        ours, pins = set(tables) - self._pinned_here, read_pins(self.folder)
-        if "people" not in pins.versions:
-            pins.had_graph = has_finished_graph(self.folder)
-        # A pin that is there already is from a command that died.
-        pins.versions |= {table: self.version(table) or 0 for table in sorted(ours - pins.versions.keys())}
-        write_pins(self.folder, pins)
-        self._pinned_here |= ours
-        yield
-        self._lock.check()
-        self._pinned_here -= ours
-        pins = read_pins(self.folder)
-        pins.versions = {table: version for table, version in pins.versions.items() if table not in ours}
-        write_pins(self.folder, pins)
 
     def replace(
         self, table: str, keys: DataFrame, rows: DataFrame | None = None, *, doc_ids: tuple[str, str] | None = None
     ) -> None:
         """In one commit, delete the rows that match one of `keys` and add `rows`. Doing it twice is harmless.
 
-        `doc_ids` is the range that the keys lie in, which lets Delta skip the other files.
+        Only the files that hold such a row are written again. `doc_ids` is the range that the keys lie in.
         """
-        in_range = F.col("old.doc_id").between(*doc_ids) if doc_ids else F.lit(True)
-        if table in self._unwritten or not _holds(self.read(table).alias("old").where(in_range), keys):
-            if rows is not None and not rows.isEmpty():
-                self._write(table, rows, "append")
-            return
-        # New rows have no key, so they match nothing and are inserted.
-        changes = keys.distinct().select(F.struct(*keys.columns).alias("key"))
+        if files := [file for file in self.tables[table].files() if not doc_ids or file.may_hold(*doc_ids)]:
+            placed = self._read(table, files).select(*keys.columns, "_metadata.file_name")
+            names = placed.join(keys, keys.columns, "left_semi").select("file_name").distinct().collect()
+            touched = {row.file_name for row in names}
+            files = [file for file in files if file.name.rpartition("/")[2] in touched]
+        if files:
+            others = as_table(self._read(table, files).join(keys, keys.columns, "left_anti"), table)
+            rows = others if rows is None else others.union(as_table(rows, table))
         if rows is not None:
-            changes = changes.unionByName(as_table(rows, table), allowMissingColumns=True)
-        matches = reduce(and_, (F.col(f"old.{column}") == F.col(f"new.key.{column}") for column in keys.columns))
-        merge = self.delta(table).alias("old").merge(changes.alias("new"), matches & in_range).whenMatchedDelete()
-        if rows is not None:
-            values = {column: F.col(f"new.{column}") for column in schema(table).names}
-            merge = merge.whenNotMatchedInsert(F.col("new.key").isNull(), dict(values))
-        merge.execute()
+            self._swap(table, files, rows)
 
     def drop_findings(self, pages: DataFrame, *, doc_ids: tuple[str, str] | None = None) -> None:
         """What vouches for a page's findings goes before they do."""
@@ -150,43 +89,24 @@ class Store:
             each(lambda table: self.replace(table, pages, doc_ids=doc_ids), tables)
 
     def append(self, table: str, rows: DataFrame) -> None:
-        self._write(table, rows, "append")
+        self._swap(table, [], rows)
 
     def overwrite(self, table: str, rows: DataFrame) -> None:
-        self._write(table, rows, "append" if table in self._unwritten else "overwrite")
+        self._swap(table, self.tables[table].files(), rows)
 
-    def add_missing_columns(self, table: str) -> None:
-        present = self.spark.read.format("delta").load(self._path(table)).columns
-        if missing := [field for field in schema(table) if field.name not in present]:
-            self._lock.check()
-            empty = self.spark.createDataFrame([], StructType(missing))
-            empty.write.format("delta").mode("append").option("mergeSchema", True).save(self._path(table))
+    def join_small_files(self, table: str) -> None:
+        small = [file for file in self.tables[table].files() if file.size < _FILE_BYTES / 2]
+        if len(small) > 1:
+            rows, n_files = self._read(table, small), math.ceil(sum(file.size for file in small) / _FILE_BYTES)
+            by_page = n_files > 1 and "doc_id" in rows.columns  # so that a slice can skip most files
+            rows = rows.repartitionByRange(n_files, "doc_id") if by_page else rows.coalesce(n_files)
+            self._swap(table, small, rows, changes_data=False)
 
-    def set_properties(self, table: str, properties: Mapping[str, str]) -> None:
-        """Keys and values are our own."""
-        self._lock.check()
-        pairs = ", ".join(f"'{key}' = '{value}'" for key, value in properties.items())
-        self.spark.sql(f"ALTER TABLE delta.`{self._path(table).replace('`', '``')}` SET TBLPROPERTIES ({pairs})")
+    def _read(self, table: str, files: Sequence[DataFile]) -> DataFrame:
+        return read_parquet(self.spark, [f"{self.folder}/{table}/{file.name}" for file in files], schema(table))
 
-    def delta(self, table: str) -> DeltaTable:
-        """For a change that follows at once."""
-        self._lock.check()
-        return DeltaTable.forPath(self.spark, self._path(table))
-
-    def _fence(self) -> None:
-        """Delta refuses a commit if the metadata has changed since its job began, as the last holder's would have."""
-        each(lambda table: self.set_properties(table, {"namerec.writer": uuid.uuid4().hex}), table_names())
-
-    def _write(self, table: str, rows: DataFrame, mode: str) -> None:
-        self._lock.check()
-        self._unwritten.discard(table)
-        as_table(rows, table).write.format("delta").mode(mode).save(self._path(table))
-
-    def _create(self, table: str) -> None:
-        builder = DeltaTable.create(self.spark).location(self._path(table)).addColumns(schema(table))
-        for key, value in _PROPERTIES.items():
-            builder = builder.property(key, value)
-        builder.comment(f"One row per {definition(table)['one_row_per']}.").execute()
-
-    def _path(self, table: str) -> str:
-        return spark_path(f"{self.folder}/{table}")
+    def _swap(self, table: str, old: Sequence[DataFile], rows: DataFrame, *, changes_data: bool = True) -> None:
+        self.lock.check()
+        staged = self.scratch.below(f"staged-{uuid.uuid4().hex}")
+        self.tables[table].swap(old, staged.write(as_table(rows, table)), changes_data=changes_data)
+        staged.clear()

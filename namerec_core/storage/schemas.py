@@ -15,3 +15,13 @@ def table_names() -> list[str]:
 @cache
 def definition(table: str) -> dict[str, Any]:
     return read_toml(project_folder("schemas") / f"{table}.toml")
+
+
+def ddl(table: str, *only: str) -> str:
+    columns = definition(table)["columns"]
+    return ", ".join(f"`{name}` {columns[name]['type']}" for name in only or columns)
+
+
+def list_of(columns: str) -> str:
+    """The type of a column that holds many such rows."""
+    return f"array<struct<{columns}>>"

@@ -10,7 +10,7 @@ from namerec_core.identity.model import shipped_model
 from namerec_core.identity.profile import SEED, Profile, Reason, spelling_key
 from namerec_core.identity.rows import PROFILE, profile_from, profile_row
 from namerec_core.names.person_name import N_BLOCKINGS, compatible, person_name, typed_name
-from namerec_core.pipeline.schemas import arrow_schema, struct
+from namerec_core.storage.column_types import arrow_schema
 from tests.support.marked import page, site_people, spellings
 
 
@@ -186,7 +186,7 @@ def test_an_initial_never_bridges_two_full_names_in_any_order(order):
 def test_a_profile_comes_back_from_its_row_as_it_was(spark):
     [one] = (x for x in site_people(page("{Jane|Doe}\n" + cite("{J.|Doe}", "{R.|Doe}"))).profiles() if x.homepages)
     one.identifiers, one.affiliations, one.doubts = {"orcid 0": "a"}, {"Aston"}, {"b": Reason("rare_name", None, 0.3)}
-    [row] = pa.array([profile_row(one)], pa.struct(arrow_schema(struct(PROFILE)))).to_pylist()
+    [row] = pa.array([profile_row(one)], pa.struct(arrow_schema(PROFILE))).to_pylist()
     again = profile_from(row)
     assert [getattr(again, x.name) for x in fields(one)] == [getattr(one, x.name) for x in fields(one)]
     assert (again.name.family, again.members[again.seed].kind) == (("doe",), "seed")

@@ -4,7 +4,7 @@ import pytest
 from deltalake import DeltaTable
 
 from namerec_core.cli.main import main
-from namerec_core.storage.direct import DirectStore
+from namerec_core.storage.delta import Table
 from namerec_core.storage.lock import locked
 from tests.support.crawls import write
 from tests.support.graph_crawl import WANG
@@ -36,16 +36,16 @@ def test_link_is_refused_while_another_run_writes(tables, tmp_path, capsys):
 
 
 def test_readers_see_the_list_and_its_links_change_together(tables, tmp_path, monkeypatch):
-    command, overwrite = ["link", str(tables), str(write(tmp_path / "staff.csv", LIST))], DirectStore.overwrite
+    command, overwrite = ["link", str(tables), str(write(tmp_path / "staff.csv", LIST))], Table.overwrite
     before = content(tables)
 
-    def write_and_die(store, table, new):
-        overwrite(store, table, new)
-        if table == "known_people":
+    def write_and_die(table, new):
+        overwrite(table, new)
+        if table.location.endswith("/known_people"):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(DirectStore, "overwrite", write_and_die)
+        patch.setattr(Table, "overwrite", write_and_die)
         assert main(command) == 130
     assert as_readers_see(tables) == before
     assert main(command) == 0

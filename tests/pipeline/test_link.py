@@ -1,12 +1,12 @@
-from types import SimpleNamespace
-
 from namerec_core.linking.links import Link, Verdict
 from namerec_core.pipeline.frames import from_driver
 from namerec_core.pipeline.link import links_of
-from namerec_core.pipeline.schemas import ddl
+from namerec_core.pipeline.store import Store
+from namerec_core.storage.lock import Lock
+from namerec_core.storage.schemas import ddl
 
 
-def test_links_without_a_list_follow_merges_and_verdicts(spark):
+def test_links_without_a_list_follow_merges_and_verdicts(spark, tmp_path):
     released = [
         Link("merged", "old", 0.8, "rare name"),
         Link("gone", "nobody", 0.8, "rare name"),
@@ -14,8 +14,8 @@ def test_links_without_a_list_follow_merges_and_verdicts(spark):
         Link("settled", None, 0.0, "ambiguous", ["a", "b"]),
         Link("narrowed", None, 0.0, "ambiguous", ["a", "b"]),
     ]
-    stored = from_driver(spark, (link._asdict() for link in released), ddl("person_links"))
-    store = SimpleNamespace(is_unwritten="known_people".__eq__, read={"person_links": stored}.get)
+    store = Store(spark, str(tmp_path), Lock())
+    store.tables["person_links"].overwrite(link._asdict() for link in released)
     tables = {
         "people": from_driver(spark, [{"person_id": "a"}, {"person_id": "b"}], ddl("people")),
         "person_redirects": from_driver(spark, [{"old_id": "old", "person_id": "b"}], ddl("person_redirects")),

@@ -27,7 +27,6 @@ def test_compaction_keeps_as_much_history_as_it_says(spark, tmp_path):
         assert main(["ingest", str(write(crawl / "a.txt", text).parent), "--out", str(tables)]) == 0
     for version, days_ago in ((2, 40), (3, 20)):
         backdate(tables / "pages", version, days_ago)
-    spark._jvm.org.apache.spark.sql.delta.DeltaLog.clearCache()
     assert main(["compact", str(tables), "--keep-hours", "720"]) == 0
 
     def text_in(version):
@@ -48,5 +47,3 @@ def backdate(table, version, days):
         removal["deletionTimestamp"] = int(then * 1000)
         os.utime(table / removal["path"], (then, then))
     write(commit, "\n".join(map(json.dumps, actions)))
-    for checksum in commit.parent.glob("*.crc"):
-        checksum.unlink()

@@ -2,12 +2,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from deltalake import DeltaTable
+from deltalake.exceptions import CommitFailedError
 
+from namerec_core.errors import NamerecError
 from namerec_core.pipeline.frames import map_rows
-from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.lock import Lock
-from tests.support.tables import rows
+from namerec_core.storage.schemas import ddl
+from tests.support.tables import n_commits, rows
 
 
 @pytest.mark.slow
@@ -31,6 +34,29 @@ def test_a_stalled_writer_cannot_commit_once_its_lock_was_taken_over(spark, tmp_
             Store(spark, str(tables), Lock(was_taken_over=True))
         finally:
             go_on.touch()
-        with pytest.raises(Exception, match="DELTA_METADATA_CHANGED"):
+        with pytest.raises(CommitFailedError):
             write.result()
     assert rows(tables, "inputs") == []
+
+
+def test_a_replacement_writes_only_the_files_that_hold_its_keys(spark, tmp_path):
+    store = Store(spark, str(tmp_path), Lock())
+    for group in ("ab", "cd"):
+        store.append("removals", store.rows("removals", ({"doc_id": key, "url": "old"} for key in group)).coalesce(1))
+    before, new = store.tables["removals"].files(), store.rows("removals", [{"doc_id": "c", "url": "new"}])
+    assert sorted(file[2:] for file in before) == [(2, "a", "b"), (2, "c", "d")]
+
+    store.replace("removals", new.select("doc_id"), new)
+    assert sorted(row["doc_id"] + row["url"] for row in rows(tmp_path, "removals")) == ["aold", "bold", "cnew", "dold"]
+    assert [file.first_doc_id for file in before if file in store.tables["removals"].files()] == ["a"]
+
+    n_before = n_commits(tmp_path, "removals")
+    store.replace("removals", store.rows("removals", [{"doc_id": "z"}]).select("doc_id"), new.limit(0))
+    assert (n_commits(tmp_path, "removals"), store.count("removals")) == (n_before, 4)
+
+
+def test_a_table_whose_files_no_longer_say_all_is_refused(spark, tmp_path):
+    Store(spark, str(tmp_path), Lock())
+    DeltaTable(tmp_path / "pages").alter.set_table_properties({"delta.enableDeletionVectors": "true"})
+    with pytest.raises(NamerecError, match="pages: another program"):
+        Store(spark, str(tmp_path), Lock())

@@ -17,12 +17,11 @@ from namerec_core.pipeline.documents import DOCUMENT_COLUMNS, document_from
 from namerec_core.pipeline.findings import with_names
 from namerec_core.pipeline.frames import map_rows
 from namerec_core.pipeline.runs import Counts
-from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.settings import MEGABYTE, Settings
 from namerec_core.pipeline.slices import in_slices, page_weight, total_weight
 from namerec_core.pipeline.store import Store, each
 from namerec_core.storage.ids import digest
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 # Facts are found about this many times as fast as names, so a slice can be that much larger.
 _SPEED_OVER_NAMES = 2

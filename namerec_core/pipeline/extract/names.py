@@ -23,7 +23,7 @@ def extract_pending_names(store: Store, spec: ModelSpec, settings: Settings, run
     config_hash, scratch = hash_of_config(spec.labels, settings), store.scratch.below("names")
     pages = store.read("pages")
     pending = scratch.keep("pending", pending_pages(pages, store.read("extractions"), config_hash=config_hash))
-    counts.pages_unchanged = pages.count() - pending.count()
+    counts.pages_unchanged = store.count("pages") - pending.count()
     work = pending.join(pages.select("doc_id", "url", "source", "content_hash", "title", "text"), "doc_id")
     size = settings.extract_slice_mb * MEGABYTE
     for part in in_slices(

@@ -16,11 +16,11 @@ from namerec_core.names.name import Name, context
 from namerec_core.pipeline.extract.worker_models import ModelSpec, find_names, ship_model
 from namerec_core.pipeline.frames import map_rows
 from namerec_core.pipeline.isolation import CrashedError, Guard
-from namerec_core.pipeline.schemas import as_table, ddl, list_of
+from namerec_core.pipeline.schemas import as_table
 from namerec_core.pipeline.settings import Settings
 from namerec_core.storage.config_files import checked
 from namerec_core.storage.ids import digest
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 _CHARACTERS_AT_ONCE = 1_000_000
 _NAMES_IN_A_PART = 500

@@ -7,9 +7,8 @@ from pyspark.sql import functions as F
 
 from namerec_core.careers.joining import SURE, Report, career_of
 from namerec_core.pipeline.frames import map_groups
-from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.scratch import Scratch
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 
 def tables_of(career_facts: DataFrame, scratch: Scratch, tables: Mapping[str, DataFrame]) -> dict[str, DataFrame]:

@@ -20,9 +20,8 @@ from namerec_core.identity.rows import PROFILE, REASONS, profile_from, profile_r
 from namerec_core.names.person_name import N_BLOCKINGS
 from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph import crowds
-from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.scratch import Scratch
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl
 
 PROFILES_AT_ONCE = 20_000
 """A larger block is resolved in parts."""

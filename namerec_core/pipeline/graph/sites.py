@@ -19,9 +19,8 @@ from namerec_core.identity.sites import reading_order, territory_of
 from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph.profiles import BLOCKED_PROFILE, blocked_row
 from namerec_core.pipeline.graph.works import LISTING, listing_row
-from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.pipeline.store import Store
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 PAGES_A_PART = 500
 """A larger site goes to several tasks."""

@@ -29,7 +29,7 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         stored = stored_corrections(store)
         if new_corrections is not None and set(new_corrections) != stored:
             stored = set(new_corrections)
-            store.overwrite("corrections", store.rows("corrections", (one.row() for one in stored)))
+            store.tables["corrections"].overwrite(one.row() for one in stored)
         corrections = sorted(stored, key=repr)
         effects = effects_of(corrections, store.lookup)
         counts.warnings = effects.problems
@@ -38,17 +38,17 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         state = f"{GRAPH_VERSION} {_checksum(*inputs)}"
         # A run that died at its very end has listed its changes under an id that never finished.
         if graph_state(store.folder) == state and not store.has_unseen_commits("changes"):
-            counts.pages_unchanged = pages.count()
+            counts.pages_unchanged = store.count("pages")
         else:
             mark_graph(store.folder, BUILDING)
             _build(store, corrections, effects, run_id)
             mark_graph(store.folder, state)
-            counts.pages_processed = pages.count()
+            counts.pages_processed = store.count("pages")
     return counts
 
 
 def stored_corrections(store: Store) -> set[Correction]:
-    return set(map(Correction.from_row, store.read("corrections").toArrow().to_pylist()))
+    return set(map(Correction.from_row, store.tables["corrections"].rows()))
 
 
 def _findings_by_page(store: Store, facts: DataFrame, effects: Effects, scratch: Scratch) -> DataFrame:
@@ -66,7 +66,7 @@ def _build(store: Store, corrections: Sequence[Correction], effects: Effects, ru
     scratch, facts = store.scratch.below("graph"), store.read("career_facts")
     if effects.wrong_facts:
         facts = facts.where(~F.col("fact_id").isin(effects.wrong_facts))
-    with tuned_for(store.spark, n_mentions := store.read("mentions").count()):
+    with tuned_for(store.spark, n_mentions := store.count("mentions")):
         findings = _findings_by_page(store, facts, effects, scratch)
         reaches = scratch.keep("reaches", sites.reaches_of(findings, effects))
         at_once = profiles.PROFILES_AT_ONCE if n_mentions > profiles.PROFILES_AT_ONCE else None

@@ -10,7 +10,7 @@ from namerec_core.pipeline.store import Store
 
 def with_lasting_ids(store: Store, works: DataFrame, scratch: Scratch) -> DataFrame:
     """Writes `work_redirects`. They go first: should the run die, the next drops those of ids that still live."""
-    if store.is_unwritten("works"):
+    if store.is_empty("works"):
         return works
     heirs = scratch.keep("heirs", _heirs(store.read("works"), works))
     works = scratch.keep("lasting_works", _with_ids(works, heirs))

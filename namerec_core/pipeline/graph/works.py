@@ -8,11 +8,10 @@ from pyspark.sql import functions as F
 
 from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph.work_ids import with_lasting_ids
-from namerec_core.pipeline.schemas import ddl
 from namerec_core.pipeline.scratch import Scratch
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.ids import digest
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl
 from namerec_core.works.grouping import MAX_AUTHORS, group_works
 from namerec_core.works.listing import Credit, Listing
 from namerec_core.works.titles import title_key

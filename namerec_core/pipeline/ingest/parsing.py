@@ -19,9 +19,8 @@ from namerec_core.pipeline.frames import map_rows, size_of
 from namerec_core.pipeline.ingest.files import split_from
 from namerec_core.pipeline.ingest.history import GONE, PAGE, REVISIT, UNKNOWN_REVISIT
 from namerec_core.pipeline.isolation import CrashedError, Guard
-from namerec_core.pipeline.schemas import ddl, list_of
 from namerec_core.storage.ids import digest
-from namerec_core.storage.schemas import Row
+from namerec_core.storage.schemas import Row, ddl, list_of
 
 _LISTS = {
     "fetches": ddl("fetches"),

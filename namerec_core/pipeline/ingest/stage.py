@@ -66,7 +66,7 @@ def reject_changes(found: DataFrame, rejects: DataFrame, sources: DataFrame, run
 def _file_urls(store: Store, settings: Settings) -> FileUrls:
     # Table format 1 did not tell plain folders apart, so a path that it forgot may be in any.
     paths = forgotten(store).where(F.col("run_id").isNull() & ~F.col("url").contains("://")).select("url")
-    known = dict(map(tuple, store.read("file_urls").collect()))
+    known = {row["location"]: row["url"] for row in store.tables["file_urls"].rows()}
     return FileUrls(settings.base_url, known, frozenset(row.url for row in paths.collect()))
 
 
