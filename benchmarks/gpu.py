@@ -1,4 +1,4 @@
-"""Checks and times the GPU path. It needs only torch, transformers, pytorch-crf and numpy, and no network.
+"""Checks and times the GPU path. It needs neither Spark nor a network.
 
     python -m benchmarks.gpu [--text FOLDER] [--processes N...]
 
@@ -45,7 +45,7 @@ def _seconds(texts: list[str], device: str, start_line: Barrier) -> list[float]:
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     torch.set_num_threads(1)
     seconds = []
-    for read in Recognizer.load("ada-isbert", device).recognize, bert_base(device):
+    for read in Recognizer.load("auto", device).recognize, bert_base(device):
         read(texts[: 1 + len(texts) // 5])
         start_line.wait(_PATIENCE_SECONDS)
         started = time.perf_counter()
@@ -74,8 +74,8 @@ def agreement(texts: list[str], device: str) -> float:
     def places(found: list[list[Name]]) -> set[tuple[int, int, int, str]]:
         return {(page, n.start_char, n.end_char, n.form) for page, names in enumerate(found) for n in names}
 
-    ours = places(Recognizer.load("ada-isbert", device).recognize(texts))
-    exact = places(Recognizer.load("ada-isbert", "cpu", precision="float32").recognize(texts))
+    ours = places(Recognizer.load("auto", device).recognize(texts))
+    exact = places(Recognizer.load("auto", "cpu", precision="float32").recognize(texts))
     return 100 * len(ours & exact) / max(len(ours), len(exact))
 
 
@@ -113,7 +113,7 @@ def main() -> int:
     texts = as_much_as(arguments.characters)
     same = agreement(as_much_as(min(arguments.characters, _CHARACTERS_ON_THE_CPU)), device)
     print(f"{same:.2f}% of names are as on the CPU in float32 (at least 99.8)")
-    print("| Processes | ada-isbert | bert-base | Ratio |\n|---|---|---|---|")
+    print("| Processes | auto | bert-base | Ratio |\n|---|---|---|---|")
     for n_processes in arguments.processes:
         ours, peer = rates(texts, device, n_processes)
         print(f"| {n_processes} | {ours:,.0f} | {peer:,.0f} | {ours / peer:.2f} |")

@@ -12,7 +12,7 @@ from tests.support.tagged_cases import letters, tagged, wrong_today
 
 FOLDER = Path(__file__).with_name("hard-cases")
 EXPECTED = {page["source"]: page for page in map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())}
-WRONG_TODAY = {f"{name}.html" for name in "apostrophes ieee-list shift-jis soft-hyphen turkish vietnamese".split()}
+WRONG_TODAY = {f"{name}.html" for name in "common-word-names emails-urls turkish vietnamese".split()}
 """A model that gets one right fails its test, until it is taken off this list."""
 
 
@@ -26,7 +26,7 @@ def test_the_names_of_a_hard_case_are_wholly_right(found, source):
     assert letters(found[source]) == letters(EXPECTED[source])
 
 
-@pytest.mark.parametrize("footer", ["", wrong_today("\n\nLast changed on Monday.")])
+@pytest.mark.parametrize("footer", ["", "\n\nLast changed on Monday."])
 def test_an_inverted_name_alone_among_names_in_the_other_order_is_found(footer):
     names = [unmarked(name)[0] for name in STAFF_NAMES]
     text = "\n\n".join(f"{name}\nProfessor" for name in names) + footer

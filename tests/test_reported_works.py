@@ -13,13 +13,10 @@ from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.works.grouping import group_works
 from namerec_core.works.listing import Credit, Listing
 from namerec_core.works.titles import title_key
-from tests.support.tagged_cases import wrong_today
 
 FOLDER = Path(__file__).with_name("reported-cases")
 CASES = map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())
 EXPECTED = {case["source"]: case["works"] for case in CASES if "works" in case}
-WRONG_TODAY = {"repeated-author-dash.html"}
-"""The name model passes over one of its authors."""
 
 
 def works_of(source, recognizer):
@@ -34,6 +31,6 @@ def works_of(source, recognizer):
         yield about | {"authors": [credit.key for credit in work.credits]}
 
 
-@pytest.mark.parametrize("source", [wrong_today(one) if one in WRONG_TODAY else one for one in EXPECTED])
+@pytest.mark.parametrize("source", EXPECTED)
 def test_the_works_of_a_reported_case_are_wholly_right(source, recognizer):
     assert sorted(works_of(source, recognizer), key=str) == sorted(EXPECTED[source], key=str)

@@ -21,8 +21,10 @@ _SHIPPED: dict[str, tuple[str, dict[str, Any]]] = {
     "isbert": ("isbert", {"overlap": 0.5}),
     "cognn": ("cognn", {}),
     "lattice": ("lattice", {}),
+    "multilingual": ("multilingual", {}),
 }
-_AUTO_MODELS, _FALLBACK = {Labels.WORDS: "ada-isbert", Labels.CHARACTERS: "lattice"}, "cognn"
+_AUTO_MODELS = {Labels.WORDS: "ada-isbert", Labels.CHARACTERS: "lattice"}
+_FALLBACK, _SECOND_READER = "cognn", "multilingual"
 MODEL_NAMES = (AUTO, *_SHIPPED)
 
 
@@ -39,6 +41,10 @@ class Bundle:
     @property
     def files(self) -> tuple[str, ...]:
         return CONFIG_FILE, WEIGHTS_FILE, self.traits.vocabulary_file
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.folder.parent == _WEIGHTS
 
     @cached_property
     def digest(self) -> str:
@@ -59,7 +65,9 @@ def find_bundles(model: str | Path) -> list[Bundle]:
     if model in _SHIPPED:
         return [chosen]
     others = [find_bundle(name) for labels, name in _AUTO_MODELS.items() if labels is not chosen.traits.labels]
-    return [chosen, *others, find_bundle(_FALLBACK)]
+    if chosen.traits.is_multilingual:
+        return [chosen, find_bundle(AUTO), *others, find_bundle(_FALLBACK)]
+    return [chosen, *others, find_bundle(_FALLBACK), find_bundle(_SECOND_READER)]
 
 
 def find_bundle(model: str | Path) -> Bundle:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from namerec_core.inference import page_evidence
 from namerec_core.inference.form_decoding import FormDecoder
 from namerec_core.inference.page_evidence import Words
-from namerec_core.models.crf import Floats, Spans, best_spans, constrain
+from namerec_core.models.crf import Floats, Spans, best_spans, constrain, marginals
 from namerec_core.models.inputs import Ints, ranges
 from namerec_core.names.labelling import name_at
 from namerec_core.names.labels import FORMS, PARTS, Span, span_may_follow
@@ -25,13 +25,18 @@ _IS_FIRST, _IS_MIDDLE, _IS_LAST = (np.array([False, *(part == wanted for part, _
 class Decoder:
     """The span classes decide which words are a name; the form classes then give its parts."""
 
-    def __init__(self, span_transitions: Floats, form_transitions: Floats, *, model: str | None) -> None:
+    def __init__(self, span_transitions: Floats, form_transitions: Floats) -> None:
         self._transitions = constrain(span_transitions, span_may_follow)
         self._form_decoder = FormDecoder(form_transitions)
-        self._model = model
 
-    def names(self, pages: Sequence[Tokens], span_scores: Floats, form_scores: Floats) -> list[list[Name]]:
-        """The scores are (words, classes), for the words of all pages end to end."""
+    def names(
+        self,
+        pages: Sequence[Tokens],
+        span_scores: Floats,
+        form_scores: Floats,
+        models: NDArray[np.object_] | None = None,
+    ) -> list[list[Name]]:
+        """The scores are (words, classes), for the words of all pages end to end. `models` says who read each."""
         names: list[list[Name]] = [[] for _ in pages]
         if not len(span_scores):
             return names
@@ -43,22 +48,45 @@ class Decoder:
         form_scores = page_evidence.pooled(words, _with_inverted_names(words, form_scores, spans), spans)
         forms = self._form_decoder.forms(form_scores, spans.lengths)
         forms = page_evidence.with_lone_words_as_in_whole_names(words, forms, spans)
-        for page, first_word, form, confidence in zip(
+        for page, first_word, form, confidence, model in zip(
             words.page[spans.firsts].tolist(),
             words.number_in_page[spans.firsts].tolist(),
             forms,
             spans.probabilities.clip(max=1).round(4).tolist(),
+            [None] * len(forms) if models is None else models[spans.firsts].tolist(),
             strict=True,
         ):
-            names[page].append(name_at(pages[page], first_word, form, confidence, self._model))
+            names[page].append(name_at(pages[page], first_word, form, confidence, model))
         return names
 
+    def sureness(self, pages: Sequence[Tokens], span_scores: Floats, form_scores: Floats) -> tuple[Floats, Floats]:
+        """For each word the probability of its likeliest span class, and of its likeliest form if it is in a name."""
+        of_span, of_form = np.ones(len(span_scores)), np.ones(len(span_scores))
+        if len(span_scores):
+            all_words = Words(pages)
+            span_scores = _with_comma_evidence(all_words, span_scores, form_scores)
+            words, lengths = _unsettled_runs(span_scores, all_words.joinable)
+            probabilities = marginals(span_scores[words], lengths, self._transitions)
+            of_span[words], classes = probabilities.max(1), probabilities.argmax(1)
+            named, classes = words[classes != Span.OUTSIDE], classes[classes != Span.OUTSIDE]
+            opens = (np.diff(named, prepend=-2) > 1) | np.isin(classes, (Span.BEGIN, Span.SINGLE))
+            of_form[named] = self._form_decoder.sureness(form_scores[named], _lengths(opens))
+        return of_span, of_form
+
     def _spans(self, scores: Floats, joinable: NDArray[np.bool_]) -> Spans:
-        words = np.flatnonzero(_lead_with_neighbours(scores) < _SETTLED_LEAD)
-        opens_run = (np.diff(words, prepend=-2) > 1) | ~joinable[words]
-        lengths = np.diff(np.flatnonzero(opens_run), append=len(words))
+        words, lengths = _unsettled_runs(scores, joinable)
         spans = best_spans(scores[words], lengths, self._transitions, np.array(list(Span)))
         return spans._replace(firsts=words[spans.firsts])
+
+
+def _unsettled_runs(scores: Floats, joinable: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+    """The words that may be in a name, and the length of each run of them."""
+    words = np.flatnonzero(_lead_with_neighbours(scores) < _SETTLED_LEAD)
+    return words, _lengths((np.diff(words, prepend=-2) > 1) | ~joinable[words])
+
+
+def _lengths(opens_run: NDArray[np.bool_]) -> Ints:
+    return np.diff(np.flatnonzero(opens_run), append=len(opens_run))
 
 
 def _leads(scores: Floats) -> Floats:

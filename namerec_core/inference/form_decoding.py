@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from namerec_core.models.crf import Floats, best_path, constrain
+from namerec_core.models.crf import Floats, best_path, constrain, marginals
 from namerec_core.models.inputs import Ints
 from namerec_core.names.labels import FORMS, NAME_ORDERS, part_may_follow
 
@@ -22,11 +22,21 @@ class FormDecoder:
 
     def forms(self, scores: Floats, lengths: Ints) -> list[list[int]]:
         """(words of all names, form classes) -> for each name, the form class of each word."""
-        scores, ends = scores[:, _FORM_OF_STATE], lengths.cumsum()
-        scores[:, 0] = -np.inf
-        scores[ends[lengths > 1] - 1] -= _ONE_PART_PENALTY * _IS_OPENING_PART
-        path = _FORM_OF_STATE[best_path(scores, lengths, self._transitions)].tolist()
-        return [path[start:end] for start, end in pairwise([0, *ends.tolist()])]
+        path = _FORM_OF_STATE[best_path(_by_state(scores, lengths), lengths, self._transitions)].tolist()
+        return [path[start:end] for start, end in pairwise([0, *lengths.cumsum().tolist()])]
+
+    def sureness(self, scores: Floats, lengths: Ints) -> Floats:
+        """For each word, the probability of its likeliest form."""
+        in_orders = marginals(_by_state(scores, lengths), lengths, self._transitions)[:, 1:]
+        likeliest: Floats = in_orders.reshape(-1, len(NAME_ORDERS), len(FORMS)).sum(1).max(1)
+        return likeliest
+
+
+def _by_state(scores: Floats, lengths: Ints) -> Floats:
+    scores = scores[:, _FORM_OF_STATE]
+    scores[:, 0] = -np.inf
+    scores[lengths.cumsum()[lengths > 1] - 1] -= _ONE_PART_PENALTY * _IS_OPENING_PART
+    return scores
 
 
 def _may_follow(previous: int, following: int) -> bool:

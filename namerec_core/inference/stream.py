@@ -1,4 +1,4 @@
-"""Gives a stream of pages to one tagger: in batches, halved when memory runs out, and then by the fallback."""
+"""Gives a stream of pages to the taggers: in batches, halved when memory runs out, and then by the fallback."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,19 +9,17 @@ import torch
 
 from namerec_core.batching import batched, one_ahead
 from namerec_core.inference.bundles import Bundle
-from namerec_core.inference.devices import choose_dtype, fitting_batch_tokens, is_out_of_memory
+from namerec_core.inference.devices import CPU, choose_dtype, fitting_batch_tokens, is_out_of_memory, where_it_fits
+from namerec_core.inference.panel import Opinion, Panel, Seats
 from namerec_core.inference.recognition import OUT_OF_MEMORY, TOO_LONG, Recognition
-from namerec_core.inference.weights import load_model
-from namerec_core.inference.word_finder import SECTION_PIECES, EncodedPage, WordFinder
-from namerec_core.models.crf import Floats
-from namerec_core.models.tagger import Tagger
+from namerec_core.inference.word_finder import SECTION_PIECES, EncodedPage
 from namerec_core.names.name import Name
 from namerec_core.names.scripts import cut
 
 _STRETCH_CHARACTERS = 500_000
 """A longer page is read a stretch at a time, as its tokens and scores would take over 100 bytes a character."""
 
-_Scored = tuple[Sequence[EncodedPage], Floats | str]
+_Scored = tuple[Sequence[EncodedPage], list[Opinion] | str]
 """Pages, and their scores or the reason why there are none."""
 
 
@@ -32,16 +30,21 @@ class StreamOptions:
     token_budget: int
     batch_tokens: int | None
     skips_east_asian: bool
+    n_sharers: int
 
 
 class Stream:
-    def __init__(self, bundle: Bundle, fallback: Bundle | None, options: StreamOptions) -> None:
+    def __init__(self, seats: Seats, fallback: Bundle | None, options: StreamOptions) -> None:
         self._fallback_bundle, self._options = fallback, options
-        self._device, self._token_budget = options.device, options.token_budget
-        self._has_budget = bundle.traits.has_token_budget
-        tagger = load_model(bundle, Tagger).for_inference(self._device, choose_dtype(options.precision, self._device))
-        self._finder = WordFinder(tagger, model=bundle.label, skips_east_asian=options.skips_east_asian)
-        self._batch_tokens = options.batch_tokens or fitting_batch_tokens(self._device)
+        self._token_budget, self._has_budget = options.token_budget, seats.main.traits.has_token_budget
+
+        def load(device: torch.device) -> tuple[torch.device, Panel, int]:
+            panel = Panel(
+                seats, device, choose_dtype(options.precision, device), skips_east_asian=options.skips_east_asian
+            )
+            return device, panel, options.batch_tokens or fitting_batch_tokens(device, options.n_sharers)
+
+        self._device, self._panel, self._batch_tokens = where_it_fits(load, options.device)
 
     def attempt(self, texts: Iterable[str]) -> Iterator[Recognition]:
         for are_long, group in groupby(texts, lambda text: len(text) > _STRETCH_CHARACTERS):
@@ -50,7 +53,7 @@ class Stream:
 
     def _attempt_in_stretches(self, text: str) -> Recognition:
         stretches = {start: text[start:end] for start, end in cut(text, 0, len(text), _STRETCH_CHARACTERS)}
-        n_pieces = accumulate(len(self._finder.encode(stretch).passage) for stretch in stretches.values())
+        n_pieces = accumulate(len(self._panel.encode(stretch).passage) for stretch in stretches.values())
         if self._has_budget and any(n > self._token_budget for n in n_pieces):
             return self._fall_back(text, TOO_LONG)
         names: list[Name] = []
@@ -65,14 +68,14 @@ class Stream:
 
     def _attempt_whole(self, texts: Iterable[str]) -> Iterator[Recognition]:
         limit = min(self._batch_tokens, self._token_budget)
-        batches = batched(map(self._finder.encode, texts), lambda page: len(page.passage) + 1, limit)
+        batches = batched(map(self._panel.encode, texts), lambda page: len(page.passage) + 1, limit)
         # A GPU scores one batch while this thread tokenises the next and decodes the last.
         for scored in (one_ahead if self._device.type == "cuda" else map)(self._score, batches):
             for pages, scores in scored:
                 if isinstance(scores, str):
                     yield self._fall_back(pages[0].tokens.text, scores)
                 else:
-                    yield from (Recognition(names, str(self._device)) for names in self._finder.decode(pages, scores))
+                    yield from (Recognition(names, str(self._device)) for names in self._panel.decode(pages, scores))
 
     def _score(self, pages: Sequence[EncodedPage]) -> list[_Scored]:
         if self._has_budget and len(pages[0].passage) > self._token_budget:
@@ -81,7 +84,7 @@ class Stream:
 
     def _score_halving(self, pages: Sequence[EncodedPage], batch_tokens: int) -> list[_Scored]:
         try:
-            return [(pages, self._finder.score(pages, batch_tokens))]
+            return [(pages, self._panel.score(pages, batch_tokens))]
         except (RuntimeError, MemoryError) as error:
             if not is_out_of_memory(error):
                 raise
@@ -100,5 +103,5 @@ class Stream:
 
     @cached_property
     def _fallback(self) -> "Stream | None":
-        options = replace(self._options, device=torch.device("cpu"), batch_tokens=None)
-        return Stream(self._fallback_bundle, None, options) if self._fallback_bundle else None
+        options = replace(self._options, device=CPU, batch_tokens=None)
+        return Stream(Seats(self._fallback_bundle), None, options) if self._fallback_bundle else None

@@ -28,6 +28,8 @@ class Architecture:
     """Whether it is too costly for a page of more than `token_budget` word pieces."""
     variant: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     """What a model with these settings is called, if not by the name of its architecture."""
+    is_multilingual: bool = False
+    """Whether it reads Japanese and Korean, and so can be the second reader beside an English model."""
 
     @property
     def network(self) -> type["NameModel"]:
@@ -38,5 +40,8 @@ class Architecture:
 ARCHITECTURES = {
     "isbert": Architecture("isbert.model:IsBERT", Labels.WORDS, "tokenizer.json", True, variant_of),
     "cognn": Architecture("cognn.model:CogNN", Labels.WORDS, "tokenizer.json"),
+    "multilingual": Architecture(
+        "multilingual.model:Multilingual", Labels.WORDS, "tokenizer.json", True, is_multilingual=True
+    ),
     "lattice": Architecture("lattice.model:Lattice", Labels.CHARACTERS, "lexicon.json"),
 }

@@ -74,6 +74,12 @@ def forward_backward(emissions: Floats, lengths: Ints, transitions: Floats) -> t
     return into - _log_product(np.ones((len(transitions), 1)), into + emissions + out), out
 
 
+def marginals(emissions: Floats, lengths: Ints, transitions: Floats) -> Floats:
+    into, out = forward_backward(emissions, lengths, transitions)
+    probabilities: Floats = np.exp(into + emissions + out)
+    return probabilities
+
+
 def _log_product(weights: Floats, scores: Floats) -> Floats:
     """log(exp(scores) @ weights), which is several times as fast as `logaddexp`."""
     top = np.ascontiguousarray(scores.T).max(0)[:, None]

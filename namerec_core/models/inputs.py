@@ -17,7 +17,7 @@ Ints = NDArray[np.int64]
 _N_CASES, _N_HAN_BUCKETS = 16, 2039
 N_SHAPES = _N_CASES + _N_HAN_BUCKETS
 GLUED, SPACE, WIDE_SPACE, TAB = range(4)
-N_SPACINGS = 4
+N_SPACINGS = INSIDE_TOKEN = 4
 _MAX_PIECES_PER_WORD = 8
 _RECORD_WIDTH = 2 + _MAX_PIECES_PER_WORD
 _pack = struct.Struct(f"{_RECORD_WIDTH}i").pack
@@ -39,6 +39,12 @@ class Passage:
 
     def __len__(self) -> int:
         return len(self.pieces)
+
+    def only(self, is_kept: NDArray[np.bool_]) -> "Passage":
+        """Some of its tokens, as if they were the whole page."""
+        pieces = self.pieces[np.repeat(is_kept, self.n_pieces)]
+        of_tokens = (self.n_pieces[is_kept], self.shapes[is_kept], self.spacings[is_kept], self.is_word[is_kept])
+        return Passage(pieces, *of_tokens, len(pieces))
 
     def cut(self, limit: int, preferred: NDArray[np.bool_]) -> list["Passage"]:
         """Stretches of at most `limit` pieces, each starting at a preferred token if one is near."""
@@ -80,16 +86,15 @@ def concatenate(passages: Sequence[Passage]) -> Passage:
 class Vocabulary:
     """A BERT WordPiece tokenizer, applied once to each distinct token."""
 
+    # The paper's "$$" is not in BERT's vocabulary; it takes a spare entry.
+    markers = ("[CLS]", "[SEP]", "[UNK]", "[unused1]")
+
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
         self.size: int = tokenizer.get_vocab_size()
-        self.page_start = self._id("[CLS]")
-        self.line_break = self._id("[SEP]")
-        self.unknown = self._id("[UNK]")
-        # The paper's "$$" is not in BERT's vocabulary; it takes a spare entry.
-        self.continuation = self._id("[unused1]")
+        self.page_start, self.line_break, self.unknown, self.continuation = map(self._id, self.markers)
         self._records: dict[str, bytes] = {}
 
     def encode(self, tokens: Tokens) -> Passage:
@@ -108,15 +113,18 @@ class Vocabulary:
         """A token's shape, its number of pieces, and the pieces padded with -1."""
         texts = list(map(composed, tokens))
         # The tokenizer takes no lone surrogates.
-        plain = [text if text.isascii() else romanised(text).encode(errors="replace").decode() for text in texts]
+        plain = [text if text.isascii() else self._spelled(text).encode(errors="replace").decode() for text in texts]
         encodings = self.tokenizer.encode_batch_fast(plain, add_special_tokens=False)
         for token, text, encoding in zip(tokens, texts, encodings, strict=True):
             pieces = self._pieces(text, encoding.ids)
             yield token, _pack(_shape(text), len(pieces), *pieces, *[-1] * (_MAX_PIECES_PER_WORD - len(pieces)))
 
+    def _spelled(self, token: str) -> str:
+        return romanised(token)
+
     def _id(self, piece: str) -> int:
         if (found := self.tokenizer.token_to_id(piece)) is None:
-            raise ValueError(f"the tokenizer has no {piece}, so it is not BERT's")
+            raise ValueError(f"the tokenizer has no {piece}, so it does not suit this architecture")
         return found
 
     def _pieces(self, token: str, ids: list[int]) -> list[int]:
@@ -131,10 +139,14 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return shifts + np.arange(len(shifts))
 
 
+def character_shape(character: str) -> int:
+    return _N_CASES + ord(character) % _N_HAN_BUCKETS
+
+
 def _shape(token: str) -> int:
     """The paper's case vector (first, all, any letter in upper case), refined by length and accents."""
     if is_han(token):
-        return _N_CASES + ord(token) % _N_HAN_BUCKETS
+        return character_shape(token)
     if not token[0].isalpha():
         return 1 if token.isdigit() else 0
     if token.isupper():

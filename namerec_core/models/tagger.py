@@ -12,7 +12,6 @@ from torch import Tensor
 
 from namerec_core.models.inputs import Passage, Vocabulary
 from namerec_core.models.name_model import NameModel
-from namerec_core.models.packed import pack_linears
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES
 
@@ -30,6 +29,7 @@ class Scores:
 
 class Tagger(NameModel):
     config_type: ClassVar[type]
+    vocabulary_type: ClassVar[type[Vocabulary]] = Vocabulary
     trains_in_bfloat16_on_gpu: ClassVar[bool] = True
 
     def __init__(self, config: Any, vocabulary: Vocabulary) -> None:
@@ -39,11 +39,11 @@ class Tagger(NameModel):
 
     @classmethod
     def from_files(cls, settings: Mapping[str, Any], vocabulary_file: Path) -> Self:
-        return cls(cls.config_type(**settings), Vocabulary(Tokenizer.from_file(str(vocabulary_file))))
+        return cls(cls.config_type(**settings), cls.vocabulary_type(Tokenizer.from_file(str(vocabulary_file))))
 
     @classmethod
     @abstractmethod
-    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], tokenizer: Tokenizer) -> Self:
         """With as many of its first weights from BERT as it can use."""
 
     def save_vocabulary(self, file: Path) -> None:
@@ -66,6 +66,4 @@ class Tagger(NameModel):
         for name, weight in self.named_parameters():
             is_output = not {"output", "crf"}.isdisjoint(name.split("."))
             weight.data = weight.data if is_output else weight.data.to(dtype)
-        if device.type == "cpu":
-            pack_linears(self, dtype)
         return self.to(device).eval()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from namerec_core.names.editing import Placed, as_given, as_part, overlaid, person_of, placed_words, remade
@@ -15,7 +15,7 @@ _SEPARATOR = re.compile(rf", |{_CONJUNCTION.pattern}")
 _WORD = r"[^\W\d_a-z][^\W\d_A-Z]{2,}(?:-[^\W\d_]+)?"
 _WORD_BETWEEN = re.compile(rf", ({_WORD})(?:{_SEPARATOR.pattern})")
 _YEAR = r"(?:,? et al\b|[.,]? \(?(?:19|20)\d\d\b)"
-_LAST_WORD = re.compile(rf",? (?:and|&) ({_WORD})(?={_YEAR})")
+_LAST_WORD = re.compile(rf"(?:,? and|,? &|,) ({_WORD})(?={_YEAR})")
 _LISTED_WORD = re.compile(rf"(?m)(?:^[\W\d]{{0,8}}|, | and | & )({_WORD})(?=[,.:]| and | & | \(|$)")
 _GIVEN_NAME_FOLLOWS = re.compile(r", [A-Z]")
 _AUTHORS_END = re.compile(r"[.,:\n]")
@@ -33,27 +33,32 @@ def with_commas_read(text: str, names: Sequence[Name]) -> list[Name]:
 
 def _lists(text: str, names: Sequence[Name]) -> Iterator[_List]:
     """With the single words that a model passed over between the authors of a reference, or before its year."""
-    one = list(names[:1])
+    one, surnames = list(names[:1]), {word.text for name in names for word in name.words if word.part == "Last"}
+    n_inverted = sum("," in name.text and _opens_line(text, name) for name in names)
     for name, following in pairwise(names):
         if _SEPARATOR.fullmatch(text, name.end_char, following.start_char):
             one.append(following)
-        elif (found := _WORD_BETWEEN.fullmatch(text, name.end_char, following.start_char)) and _is_cut(text, one):
+        elif (found := _WORD_BETWEEN.fullmatch(text, name.end_char, following.start_char)) and _is_cut(
+            text, one, n_inverted
+        ):
             one += remade(text, [Placed(*found.span(1), "Last")], name, following), following
         else:
-            yield _with_last_word(text, one, following.start_char)
+            yield _with_last_word(text, one, following.start_char, surnames)
             one = [following]
     if one:
-        yield _with_last_word(text, one, len(text))
+        yield _with_last_word(text, one, len(text), surnames)
 
 
-def _is_cut(text: str, one: _List) -> bool:
-    """After a whole name, a word may as well be a town or a university."""
-    return _opens_line(text, one[0]) and all(word.part == "Last" for word in one[-1].words)
+def _is_cut(text: str, one: _List, n_inverted: int) -> bool:
+    """After a whole name, a word may as well be a town or a university, unless other lines start with a surname."""
+    is_surname = all(word.part == "Last" for word in one[-1].words)
+    return _opens_line(text, one[0]) and (is_surname or (n_inverted > 1 and len(one) == 1 and "," not in one[0].text))
 
 
-def _with_last_word(text: str, one: _List, limit: int) -> _List:
+def _with_last_word(text: str, one: _List, limit: int, surnames: Container[str]) -> _List:
+    """After a mere comma, it must be a surname elsewhere on the page."""
     found = _LAST_WORD.match(text, one[-1].end_char)
-    if not found or found.end() > limit:
+    if not found or found.end() > limit or not (_CONJUNCTION.match(found[0]) or found[1] in surnames):
         return one
     return [*one, remade(text, [Placed(*found.span(1), "Last")], one[-1])]
 
@@ -195,7 +200,8 @@ def _with_mononyms(text: str, names: list[Name]) -> list[Name]:
         for found in _LISTED_WORD.finditer(text)
         if found[1] in lone and found.start(1) not in taken
     ]
-    return overlaid(names, mononyms)
+    alone = [remade(text, as_part("Last", placed_words(name)), name) if name.text in lone else name for name in names]
+    return overlaid(alone, mononyms)
 
 
 def _is_reference(text: str, one: _List) -> bool:

@@ -1,6 +1,5 @@
 """Takes names apart into words that know their place in the text, and puts such words together again."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from namerec_core.names.person_name import PersonName, person_name
 
 RULES = "rules"
 """The `model` of a name that no network found."""
-
-_GAP = re.compile(r"[\s(\uff08/|,]{1,4}")
 
 
 class Placed(NamedTuple):
@@ -61,16 +58,3 @@ def overlaid(names: Sequence[Name], winners: Sequence[Name]) -> list[Name]:
     taken = {place for name in winners for place in range(name.start_char, name.end_char)}
     kept = [name for name in names if taken.isdisjoint(range(name.start_char, name.end_char))] if taken else names
     return sorted([*kept, *winners], key=lambda name: name.start_char)
-
-
-class Neighbours:
-    """Finds the names that only a bracket, a tab or a line break parts from a stretch of text."""
-
-    def __init__(self, text: str, names: Sequence[Name]) -> None:
-        self._text = text
-        self._by_start = {name.start_char: name for name in names}
-        self._by_end = {gap.end(): name for name in names if (gap := _GAP.match(text, name.end_char))}
-
-    def of(self, start: int, end: int) -> list[Name]:
-        gap = _GAP.match(self._text, end)
-        return list(filter(None, (self._by_end.get(start), gap and self._by_start.get(gap.end()))))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from namerec_core.names.labels import FORMS, UNKNOWN_FORM, Part, Size, positions, span_classes
 from namerec_core.names.name import Name, Word
-from namerec_core.names.tokens import Tokens, is_han
+from namerec_core.names.tokens import Tokens, is_unspaced
 
 _LIST_GOES_ON = re.compile(r"\s*(?:[,;:)(&*]|and\b|et al\b)")
 # Words repeat, and a frozen dataclass is slow to make.
@@ -70,8 +70,8 @@ def name_at(tokens: Tokens, first_word: int, forms: Sequence[int], confidence: f
     words: list[tuple[int, int, Part, Size]] = []
     for token, form in zip(places, forms, strict=True):
         start, end, (part, size) = tokens.starts.item(token), tokens.ends.item(token), FORMS[form - 1]
-        if words and words[-1][1] == start and words[-1][2] == part and is_han(text[start]):
-            start = words.pop()[0]  # the characters of a Chinese given name are one word
+        if words and words[-1][1] == start and words[-1][2] == part and is_unspaced(text[start]):
+            start = words.pop()[0]  # the characters of an East Asian given name are one word
         if text.startswith(".", end):
             is_short = size == "Initial" or end - start <= 2  # "Md.", "St."
             end += _keeps_final_dot(text, words, end, size) if token == places[-1] else is_short

@@ -15,7 +15,8 @@ _CROWDED, _GIVEN = frozenset(_LISTS["crowded"].split()), frozenset(_LISTS["given
 PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
-_UMLAUT = re.compile("(?<=[aou])e")
+# At a word's end, and in pinyin's xue, yue and que, the e is a sound of its own.
+_UMLAUT = re.compile(r"(?<=[aou])(?<![xyq]u)e\B")
 
 
 class PersonName(NamedTuple):
@@ -52,8 +53,8 @@ N_BLOCKINGS, ANY_ORDER = 3, 2
 @lru_cache(maxsize=50_000)
 def _blocks(name: PersonName) -> tuple[str, str, str]:
     given, family = "".join(name.given), name.family or ("",)
-    in_any_order = " ".join(sorted((_plain(given), _plain("".join(family)))))
-    return f"{_plain(family[-1])} {given[:1]}", f"{_plain(family[0])} {given[:1]}", in_any_order
+    in_any_order = " ".join(sorted((without_umlauts(given), without_umlauts("".join(family)))))
+    return f"{without_umlauts(family[-1])} {given[:1]}", f"{without_umlauts(family[0])} {given[:1]}", in_any_order
 
 
 @lru_cache(maxsize=50_000)
@@ -91,7 +92,7 @@ def _words(text: str | None, *, split_capitals: bool = False) -> list[str]:
     return _LETTERS.findall(fold(text or "").replace("'", ""))
 
 
-def _plain(word: str) -> str:
+def without_umlauts(word: str) -> str:
     """Müller, Muller and Mueller."""
     return _UMLAUT.sub("", word) if "e" in word else word
 
@@ -130,7 +131,7 @@ def _halves_of_one(a: PersonName, b: PersonName, names: list[PersonName]) -> boo
 
 
 def _same_family(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    short, long = sorted((tuple(map(_plain, a)), tuple(map(_plain, b))), key=len)
+    short, long = sorted((tuple(map(without_umlauts, a)), tuple(map(without_umlauts, b))), key=len)
     return "".join(short) == "".join(long) or short in (long[: len(short)], long[-len(short) :])
 
 

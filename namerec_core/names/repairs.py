@@ -9,12 +9,9 @@ from namerec_core.names.author_lists import with_commas_read
 from namerec_core.names.cyrillic import with_cyrillic_names
 from namerec_core.names.edges import without_other_words
 from namerec_core.names.editing import person_of, placed_words, remade
-from namerec_core.names.japanese import with_japanese_names
-from namerec_core.names.korean import with_korean_names
 from namerec_core.names.labels import Part, Size, positions
 from namerec_core.names.name import Name, Word
 from namerec_core.names.nicknames import with_nicknames
-from namerec_core.names.scripts import has_east_asian
 
 _SWALLOWED_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) (?:An?(?: [A-Z][a-z]+)?|[A-Z][^\s.A-Z]*[A-Z][^\s.]*)")
 _CUT_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) [^\s.]+")
@@ -41,10 +38,7 @@ def repaired_title(title: str, names: Sequence[Name], names_on_page: Sequence[Na
 
 
 def _word_by_word(text: str, names: Sequence[Name]) -> Sequence[Name]:
-    names = list(without_other_words(text, with_nicknames(text, names)))
-    if has_east_asian(text):
-        names = with_korean_names(text, with_japanese_names(text, names))
-    return with_cyrillic_names(text, names)
+    return with_cyrillic_names(text, list(without_other_words(text, with_nicknames(text, names))))
 
 
 def _without_title_word(text: str, name: Name) -> Name:

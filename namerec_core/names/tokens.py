@@ -7,10 +7,9 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from namerec_core.names.scripts import HAN
+from namerec_core.names.scripts import HAN, UNSPACED
 from namerec_core.names.spelling import INVISIBLE, LOOSE_ACCENTS
 
-_UNSPACED = HAN + "\u3040-\u30ff"
 # `\w` takes these for letters, but after a surname they are footnote marks.
 _RAISED = "\u00aa\u00b2\u00b3\u00b9\u00ba\u00bc-\u00be\u1d2c-\u1d6a\u2070-\u209f\u2460-\u24ff"
 # Combining accents, vowel signs, soft hyphens and joiners never end a word.
@@ -18,7 +17,7 @@ _COMBINING = (
     "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff"
     "\u00ad\u200c\u200d\u2060"
 )
-_LETTER = rf"[^\W\d_{_UNSPACED}{_RAISED}{LOOSE_ACCENTS}]"
+_LETTER = rf"[^\W\d_{UNSPACED}{_RAISED}{LOOSE_ACCENTS}]"
 _LETTERS = rf"{_LETTER}++(?:[{_COMBINING}]++{_LETTER}*+)*+"
 # "Joon-gi", "O'Keeffe" and "J.-P" are one word each; a possessive 's is no part of one.
 _JOINT = rf"\.?[-\u2010\u2011]|['\u2019\u00b4](?![sS]\b)|[{INVISIBLE}]++"
@@ -30,19 +29,21 @@ _BROKEN_JOINT = (
 _WORD = rf"{_LETTERS}(?:(?![ ,][^-])(?:{_JOINT}|{_BROKEN_JOINT}){_LETTERS})*+"
 _LINE_ENDS = "\n\r\u2028\u2029"
 _TOKEN = re.compile(rf"({_WORD}|\d++|[{_LINE_ENDS}](?:\s*[{_LINE_ENDS}])?|[^\s\u200b-\u200f\ufeff])")
-_IS_WORD = re.compile(rf"{_LETTER}|[{_UNSPACED}](?<=\w)").match
+_IS_WORD = re.compile(rf"{_LETTER}|[{UNSPACED}](?<=\w)").match
 _IS_HAN = re.compile(f"[{HAN}]").match
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
-_SEPARATORS = frozenset(_LINE_ENDS + ";:!?@|&=<>\u2022\u3001\u3002\uff1a\uff1b")
+_SEPARATORS = frozenset(";:!?@|&=<>\u2022\u3001\u3002\uff1a\uff1b")
 _MAX_MARKS_INSIDE_NAME = 3
 
 
 class _Kinds(dict[int, str]):
-    """A table for `str.translate`: a token's first character -> word, separator, comma or other mark."""
+    """A table for `str.translate`: a token's first character -> word, line end, separator, comma or other mark."""
 
     def __missing__(self, code: int) -> str:
         first = chr(code)
-        self[code] = "w" if _IS_WORD(first) else "s" if first in _SEPARATORS else "c" if first == "," else "m"
+        mark = "l" if first in _LINE_ENDS else "s" if first in _SEPARATORS else "c" if first == "," else "m"
+        self[code] = "w" if _IS_WORD(first) else mark
         return self[code]
 
 
@@ -63,6 +64,17 @@ class Tokens:
     """For each word, whether it can be in one name with the word before it."""
     follows_comma: NDArray[np.bool_]
     """For each word, whether the token before it is a comma."""
+    ends_line: NDArray[np.bool_]
+    """For each token."""
+
+    def near(self, is_chosen: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+        """For each token, whether it is within `reach` of a chosen word on its line, or ends such a line."""
+        chosen, line = self.words[is_chosen], self.ends_line.cumsum() - self.ends_line
+        firsts = np.maximum(chosen - reach, line.searchsorted(line[chosen]))
+        stops = np.minimum(chosen + reach + 1, line.searchsorted(line[chosen], "right"))
+        depth = np.bincount(firsts, minlength=len(line) + 1) - np.bincount(stops, minlength=len(line) + 1)
+        is_near: NDArray[np.bool_] = (depth.cumsum()[:-1] > 0) | (self.ends_line & np.isin(line, line[chosen]))
+        return is_near
 
 
 def tokenize(text: str) -> Tokens:
@@ -72,14 +84,19 @@ def tokenize(text: str) -> Tokens:
     starts, ends = edges[:-1:2], edges[1::2]
     kinds = np.frombuffer("".join(map(itemgetter(0), strings)).translate(_KINDS).encode(), "S1")
     words = np.flatnonzero(kinds == b"w")
-    separators = (kinds == b"s").cumsum()
+    ends_line = kinds == b"l"
+    separators = (ends_line | (kinds == b"s")).cumsum()
     joinable = np.zeros(len(words), bool)
     joinable[1:] = (np.diff(separators[words]) == 0) & (np.diff(words) <= _MAX_MARKS_INSIDE_NAME + 1)
-    return Tokens(text, strings, starts, ends, words, joinable, joinable & (kinds[words - 1] == b"c"))
+    return Tokens(text, strings, starts, ends, words, joinable, joinable & (kinds[words - 1] == b"c"), ends_line)
 
 
 def is_han(token: str) -> bool:
     return _IS_HAN(token) is not None
+
+
+def is_unspaced(token: str) -> bool:
+    return _IS_UNSPACED(token) is not None
 
 
 def is_line_break(token: str) -> bool:

@@ -14,7 +14,7 @@ from namerec_core.names.tokens import tokenize
 from namerec_core.training.recipe import Stage
 
 # Passages of about one length share a batch, which spares most padding.
-_LENGTH_STEP = 32
+_LENGTH_STEP = 8
 # Few pages are long enough for Ada-IsBERT's wider overlaps, so some batches pretend to be from one.
 _LONG_PAGE_RATE, _LONG_PAGES = 0.15, (2**15, 2**16, 2**17, 2**18, 2**18)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoTokenizer, BertModel
 from transformers.utils import logging
@@ -13,10 +14,16 @@ from namerec_core.models.inputs import Vocabulary
 
 
 def load_bert(name: str | Path) -> tuple[BertModel, Vocabulary]:
+    bert, tokenizer = load_encoder(name)
+    return bert, Vocabulary(tokenizer)
+
+
+def load_encoder(name: str | Path) -> tuple[BertModel, Tokenizer]:
+    """BERT's network, with a tokenizer of any kind."""
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        return BertModel.from_pretrained(name), Vocabulary(AutoTokenizer.from_pretrained(name).backend_tokenizer)
+        return BertModel.from_pretrained(name), AutoTokenizer.from_pretrained(name).backend_tokenizer
     except OSError as error:
         raise NamerecError(f"{name}: cannot be loaded: {str(error).splitlines()[0]}") from error
 

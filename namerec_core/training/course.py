@@ -23,7 +23,7 @@ from namerec_core.training.teacher import taught
 class TaggerCourse:
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
         pages, self._dev = recipe.read_splits(data, read_labelled)
-        self._sources = Sources(data, pages)
+        self._sources = Sources(data, pages, commercial=recipe.commercial)
         if recipe.teacher and recipe.unlabelled:
             teacher = Recognizer([find_bundle(recipe.teacher)], str(device))
             self._sources.taught = taught(teacher, read_unlabelled_pages(data / recipe.unlabelled))

@@ -13,7 +13,7 @@ from namerec_core.inference.weights import load_model
 from namerec_core.models.architectures import ARCHITECTURES
 from namerec_core.models.tagger import Tagger
 from namerec_core.storage.config_files import read_text
-from namerec_core.training.bert import load_bert
+from namerec_core.training.bert import load_encoder
 from namerec_core.training.recipe import Recipe
 
 
@@ -40,10 +40,10 @@ def initial_tagger(recipe: Recipe) -> Tagger:
 def _from_bert(recipe: Recipe) -> Tagger:
     network = ARCHITECTURES[recipe.architecture].network
     assert issubclass(network, Tagger)
-    bert, vocabulary = load_bert(recipe.pretrained)
+    bert, tokenizer = load_encoder(recipe.pretrained)
     torch.manual_seed(recipe.seed)
     with checking_settings():
-        tagger = network.from_bert(bert, recipe.model, vocabulary)
+        tagger = network.from_bert(bert, recipe.model, tokenizer)
         for stage in recipe.stages:
             replace(tagger.config, **stage.model)
     return tagger

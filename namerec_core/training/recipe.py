@@ -19,6 +19,9 @@ Extra = Literal[
     "biographies",
     "prose",
     "taught",
+    "world_pages",
+    "world_prose",
+    "world_made_up",
     "chinese_pages",
 ]
 T = TypeVar("T")
@@ -77,6 +80,8 @@ class Recipe(Schedule):
     word_vectors: bool = False
     persons_only: bool = False
     """For the lattice model: whether it has words, whether BERT gives them vectors, whether it finds persons alone."""
+    commercial: bool = False
+    """Whether made-up text does without the records whose licence forbids commercial use."""
     teacher: str | None = None
     unlabelled: str | None = None
     """A model, and the pages that it labels for the extra text `taught`."""

@@ -15,6 +15,7 @@ from namerec_core.training.synthetic.casing import recase
 from namerec_core.training.synthetic.citations import publication_list, reference_list
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
+from namerec_core.training.world.sources import WorldSources
 
 _PROSE_FILES = (
     "wikigold/wikigold.conll.txt.gz",
@@ -35,8 +36,8 @@ _BYLINE_FILES = (
 
 
 class Sources:
-    def __init__(self, data: Path, pages: Sequence[LabelledText]) -> None:
-        self._data = data
+    def __init__(self, data: Path, pages: Sequence[LabelledText], *, commercial: bool = False) -> None:
+        self._data, self._commercial = data, commercial
         self.pages = pages
         self.taught: list[LabelledText] = []
 
@@ -52,6 +53,9 @@ class Sources:
             "biographies": lambda: self._people_pages.biography(rng),
             "taught": lambda: self._perhaps_swapped(rng.choice(self.taught), swap_rate, rng),
             "prose": lambda: self._perhaps_swapped(rng.choice(self._prose), swap_rate, rng),
+            "world_pages": lambda: self._world.real_page(swap_rate, rng),
+            "world_prose": lambda: self._world.prose(rng),
+            "world_made_up": lambda: self._world.made_up_page(rng),
         }
         n_characters = sum(len(page.text) for page in self.pages)
         for kind, share in extra.items():
@@ -75,7 +79,7 @@ class Sources:
 
     @cached_property
     def _catalogues(self) -> list[list[Publication]]:
-        return read_catalogues(self._data)
+        return read_catalogues(self._data, commercial=self._commercial)
 
     @cached_property
     def _people(self) -> list[Person]:
@@ -91,6 +95,10 @@ class Sources:
             if "\0" not in line and 2 < len(line.strip()) < 120
         }
         return PeoplePages(self._draw_person, self._people, list(lines))
+
+    @cached_property
+    def _world(self) -> WorldSources:
+        return WorldSources(self._data, self._people)
 
     @cached_property
     def _references(self) -> list[list[Field]]:

@@ -37,7 +37,13 @@ def memory_for(monkeypatch):
     return limit
 
 
-@pytest.mark.parametrize("model", ["ada-isbert", "isbert", "cognn"])
+@pytest.fixture(scope="module")
+def unscouted(tmp_path_factory):
+    """`auto` with a user's IsBERT, which reads every word. So the size of its batches is known."""
+    return Recognizer.load(shutil.copytree(find_bundle("ada-isbert").folder, tmp_path_factory.mktemp("own") / "mine"))
+
+
+@pytest.mark.parametrize("model", ["ada-isbert", "isbert", "cognn", "multilingual"])
 def test_each_model_gives_the_parts_of_names_and_says_who_it_is(model):
     [names] = Recognizer.load(model).recognize([CITATION])
     assert [(n.text, n.first_name, n.middle_name, n.last_name) for n in names] == [
@@ -47,7 +53,7 @@ def test_each_model_gives_the_parts_of_names_and_says_who_it_is(model):
     assert models_of(names) == {model}
 
 
-@pytest.mark.parametrize("model", ["ada-isbert", "cognn"])
+@pytest.mark.parametrize("model", ["auto", "ada-isbert", "cognn"])
 def test_names_do_not_depend_on_the_pages_batched_with_them(model):
     texts = [publications(seed, n_papers) for seed, n_papers in enumerate([1, 30, 4, 0, 120, 9])]
     recognizer = Recognizer.load(model, "cpu", precision="float32")
@@ -102,9 +108,25 @@ def test_texts_without_words_have_no_names(recognizer):
     assert recognizer.recognize([]) == []
 
 
-def test_a_batch_without_memory_is_halved_until_only_the_large_page_falls_back(recognizer, memory_for):
+def test_auto_gives_isbert_only_what_cognn_is_unsure_of(recognizer, monkeypatch):
+    forward, n_read = IsBERT.forward, []
+    monkeypatch.setattr(
+        IsBERT, "forward", lambda x, passages: n_read.extend(map(len, passages)) or forward(x, passages)
+    )
+    plain = "The seminar meets every week, and is open to all students of the department.\n" * 50
+    [names] = recognizer.recognize(
+        [f"Dr. Jane Miller teaches physics.\n{plain}I brought Rose a rose and a jacket to Jack."]
+    )
+    assert [(name.text, name.model.partition("@")[0]) for name in names][:2] == [
+        ("Jane Miller", "cognn"),
+        ("Rose", "ada-isbert"),
+    ]
+    assert 0 < sum(n_read) < 50
+
+
+def test_a_batch_without_memory_is_halved_until_only_the_large_page_falls_back(unscouted, memory_for):
     memory_for(200)
-    recognitions = list(recognizer.attempt([publications(seed, n) for seed, n in enumerate([5, 5, 20, 5])]))
+    recognitions = list(unscouted.attempt([publications(seed, n) for seed, n in enumerate([5, 5, 20, 5])]))
     assert [recognition.problem for recognition in recognitions] == [None, None, "out_of_memory", None]
     assert [models_of(recognition.names) for recognition in recognitions] == [{"ada-isbert"}] * 2 + [
         {"cognn"},
@@ -112,9 +134,9 @@ def test_a_batch_without_memory_is_halved_until_only_the_large_page_falls_back(r
     ]
 
 
-def test_a_long_page_is_tried_in_smaller_batches_before_it_falls_back(recognizer, memory_for):
+def test_a_long_page_is_tried_in_smaller_batches_before_it_falls_back(unscouted, memory_for):
     memory_for(2100)
-    assert models_of(recognizer.recognize([publications(0, 200)])[0]) == {"ada-isbert"}
+    assert models_of(unscouted.recognize([publications(0, 200)])[0]) == {"ada-isbert"}
 
 
 def test_a_page_over_the_token_budget_goes_to_cognn():
@@ -128,12 +150,12 @@ def short_stretches(monkeypatch):
     monkeypatch.setattr("namerec_core.inference.stream._STRETCH_CHARACTERS", 1000)
 
 
-def test_a_page_read_in_stretches_gives_the_names_of_the_whole(recognizer, request, memory_for):
+def test_a_page_read_in_stretches_gives_the_names_of_the_whole(unscouted, request, memory_for):
     texts = [CITATION, publications(0, 60), publications(1, 40), CITATION]
-    whole = recognizer.recognize(texts)
+    whole = unscouted.recognize(texts)
     request.getfixturevalue("short_stretches")
     memory_for(1000)  # too little for a whole page
-    in_stretches = recognizer.recognize(texts)
+    in_stretches = unscouted.recognize(texts)
     assert list(map(spans, in_stretches)) == list(map(spans, whole))
     assert [models_of(names) for names in in_stretches] == [{"ada-isbert"}] * 4
 
@@ -147,9 +169,9 @@ def test_the_token_budget_counts_all_stretches_of_a_page(short_stretches):
     )
 
 
-def test_a_page_falls_back_as_a_whole_when_one_stretch_has_no_memory(recognizer, short_stretches, memory_for):
+def test_a_page_falls_back_as_a_whole_when_one_stretch_has_no_memory(unscouted, short_stretches, memory_for):
     memory_for(200)
-    [recognition] = recognizer.attempt([f"{CITATION}\n{' ' * 990}{publications(0, 30)}"])
+    [recognition] = unscouted.attempt([f"{CITATION}\n{' ' * 990}{publications(0, 30)}"])
     assert (recognition.problem, models_of(recognition.names), len(recognition.names)) == (
         "out_of_memory",
         {"cognn"},

@@ -8,7 +8,7 @@ from namerec_core.models.crf import best_path, constrain, forward_backward
 from namerec_core.names.labels import Span, span_may_follow
 from namerec_core.names.tokens import tokenize
 
-DECODER = Decoder(np.zeros((5, 5)), np.zeros((7, 7)), model=None)
+DECODER = Decoder(np.zeros((5, 5)), np.zeros((7, 7)))
 
 
 def all_paths(emissions, transitions):
@@ -43,9 +43,7 @@ def test_confidence_is_the_probability_of_the_whole_name():
     rng = np.random.default_rng(0)
     scores, transitions = rng.normal(size=(4, 5)), rng.normal(size=(5, 5)) / 2
     scores[range(4), [Span.OUTSIDE, Span.BEGIN, Span.INSIDE, Span.END]] += 3
-    [[name]] = Decoder(transitions, np.zeros((7, 7)), model=None).names(
-        [tokenize("by Jo An Doe")], scores, np.zeros((4, 7))
-    )
+    [[name]] = Decoder(transitions, np.zeros((7, 7))).names([tokenize("by Jo An Doe")], scores, np.zeros((4, 7)))
     paths = all_paths(scores, constrain(transitions, span_may_follow))
     assert name.text == "Jo An Doe"
     assert name.confidence == pytest.approx(sum(p for path, p in paths.items() if path[1:] == (1, 2, 3)), abs=1e-4)

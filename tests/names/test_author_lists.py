@@ -52,6 +52,16 @@ def test_a_town_between_two_people_is_no_author():
     assert people("{Jane|Doe}, Leeds, {Rob|Roe}, York.") == ["Jane|Doe", "Rob|Roe"]
 
 
-def test_a_double_surname_takes_its_given_name_where_other_lines_are_inverted():
-    marked = "{Roe,|R.} 2001. Oil.\n{Moe,|A.} 2002. Figs.\n{Ortega|Villalba}, {Maite|}, and {Jane|Doe}. 2015."
+@pytest.mark.parametrize("given", ["{Maite|}", "Maite"])
+def test_a_double_surname_takes_its_given_name_where_other_lines_are_inverted(given):
+    marked = "{Roe,|R.} 2001. Oil.\n{Moe,|A.} 2002. Figs.\n{Ortega|Villalba}, " + given + ", and {Jane|Doe}. 2015."
     assert people(marked)[2:] == ["Maite|Ortega Villalba", "Jane|Doe"]
+
+
+def test_a_word_between_the_authors_and_the_year_is_one_more_only_if_the_page_has_it_as_a_surname():
+    assert people("{Jane|Poe} teaches.\n{Doe,|Roe}, Poe (2017) Eggs.")[1:] == ["|Doe", "|Roe", "|Poe"]
+    assert people("{Doe,|Jane}, Leeds (2017) Eggs.") == ["Jane|Doe"]
+
+
+def test_a_one_word_author_has_the_same_part_in_a_sentence():
+    assert people("Ask {Suryadi|} today.\n{Jane|Doe}, {Suryadi|}, and {Rob|Roe}. Peat.")[0] == "|Suryadi"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namerec_core.names.chinese import chinese_name
-from namerec_core.names.scripts import HAN_RUN, PASSAGE_LENGTH, chinese_passages, without_east_asian_lines
+from namerec_core.names.scripts import HAN_RUN, PASSAGE_LENGTH, chinese_passages, without_chinese_lines
 
 
 @pytest.mark.parametrize(
@@ -34,4 +34,4 @@ def test_passages_hold_each_chinese_character_once(text):
 
 
 def test_the_english_model_is_spared_lines_without_its_letters():
-    assert without_east_asian_lines("王明，2020\n王明 (Ming Wang)\n2020") == "\n" * 8 + "王明 (Ming Wang)\n2020"
+    assert without_chinese_lines("王明，2020\n王明 (Ming Wang)\n2020") == "\n" * 8 + "王明 (Ming Wang)\n2020"

@@ -2,7 +2,7 @@
 import pytest
 
 from namerec_core.names.repairs import repaired
-from namerec_core.names.scripts import unread_scripts
+from namerec_core.names.scripts import chinese_passages, japanese_and_korean_lines, unread_scripts
 from tests.support.marked import unmarked
 
 
@@ -36,36 +36,30 @@ def test_grammar_gives_the_parts_of_a_name_in_cyrillic(marked, expected):
 
 
 @pytest.mark.parametrize(
-    ("marked", "expected"),
+    ("text", "not_chinese"),
     [
-        ("山田 太郎 (Taro Yamada)", ["太郎||山田", "Taro||Yamada"]),
-        ("{Hanako|Sato}\t佐藤 花子", ["Hanako||Sato", "花子||佐藤"]),
-        ("メンバー\n教授 森 一郎\n佐々木 ゆい、高橋 健 助教", ["一郎||森", "ゆい||佐々木", "健||高橋"]),
-        ("メンバー\n研究 内容\n修士 二年\n特任 教授\n前期 月曜", []),
-        ("首页 新闻\n联系 我们\n招生 信息", []),
+        ("メンバー\n山田太郎\nContact", ["メンバー", "山田太郎"]),
+        ("教員\n渡辺 恵子\n黒沢 健", ["教員", "渡辺 恵子", "黒沢 健"]),
+        ("山田 太郎 (Taro Yamada)\n教授", ["山田 太郎 (Taro Yamada)", "教授"]),
+        ("Members\n김민준", ["김민준"]),
+        ("马超 (Chao Ma)\n高娜 Na Gao", []),
+        ("導師是歐陽志強教授和陳美華博士。", []),
+        (
+            "欢迎访问我们实验室的网页，这里介绍研究方向与论文。\n访问学者：山田太郎 (Taro Yamada)",
+            ["访问学者：山田太郎 (Taro Yamada)"],
+        ),
     ],
 )
-def test_a_space_parts_a_japanese_name_in_a_list_or_beside_its_romanisation(marked, expected):
-    assert parts(marked) == expected
-
-
-@pytest.mark.parametrize(
-    ("marked", "expected"),
-    [
-        ("김민준 ({Minjun|Kim})\n김민준은 물리학을 연구합니다.", ["민준||김", "Minjun||Kim", "민준||김"]),
-        ("박서연 교수", ["서연||박"]),
-        ("공학과 교수, 정치학 박사, 연구실 석사", []),
-        ("구성원\n{Jane|Doe}", ["Jane||Doe"]),
-    ],
-)
-def test_a_korean_name_needs_its_romanisation_or_a_title(marked, expected):
-    assert parts(marked) == expected
+def test_each_east_asian_line_is_either_chinese_or_japanese_or_korean(text, not_chinese):
+    assert list(filter(None, japanese_and_korean_lines(text).splitlines())) == not_chinese
+    chinese = "".join(passage for _, passage in chinese_passages(text))
+    assert all((line in chinese) != (line in not_chinese) for line in text.splitlines() if not line.isascii())
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("わたしはカタカナをよみます。" * 3 + "물리학을 연구합니다. " * 4, ["Japanese", "Korean"]),
+        ("わたしはカタカナをよみます。" * 3 + "물리학을 연구합니다. " * 4, []),
         ("Research: " + "أستاذ الفيزياء في الجامعة " * 2, ["Arabic"]),
         ("ภาควิชาฟิสิกส์ มหาวิทยาลัย " * 3, ["Thai"]),
         ("English | 日本語のページ | 한국어 | עברית", []),

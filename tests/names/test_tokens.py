@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,3 +38,9 @@ def test_offsets_lead_back_to_the_text_and_miss_no_letter(text):
     assert [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)] == tokens.strings
     assert (tokens.starts[1:] >= tokens.ends[:-1]).all()
     assert list(filter(str.isalnum, "".join(tokens.strings))) == list(filter(str.isalnum, text))
+
+
+def test_the_context_of_a_word_stays_on_its_line_and_has_that_lines_end():
+    tokens = tokenize("a b\nc d, e f g h\ni j\nk")
+    is_near = tokens.near(np.isin(np.array(tokens.strings)[tokens.words], ["d", "k"]), 2)
+    assert np.array(tokens.strings)[is_near].tolist() == ["c", "d", ",", "e", "\n", "k"]

@@ -35,7 +35,7 @@ def outcomes(tables):
 
 def test_out_of_memory_ends_in_cognn_rows_that_say_so(first_run):
     assert outcomes(first_run) == {
-        "fine.html": ("ok", None, 1, {"ada-isbert"}),
+        "fine.html": ("ok", None, 1, {"cognn"}),
         "hungry.html": ("fallback", "out_of_memory", 1, {"cognn"}),
         "long.txt": ("fallback", "too_long", 1, {"cognn"}),
     }

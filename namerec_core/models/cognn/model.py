@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 from torchcrf import CRF
@@ -58,8 +59,9 @@ class CogNN(Tagger):
         self.form_network = SubNetwork(config, input_width, N_FORM_CLASSES)
 
     @classmethod
-    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
-        model, vectors = cls(CogNNConfig(**settings), vocabulary), bert.embeddings.word_embeddings.weight.detach()
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], tokenizer: Tokenizer) -> Self:
+        model = cls(CogNNConfig(**settings), Vocabulary(tokenizer))
+        vectors = bert.embeddings.word_embeddings.weight.detach()
         model.pieces.weight.data = principal_components(vectors, model.config.piece_width)
         return model
 

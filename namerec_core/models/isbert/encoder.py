@@ -7,11 +7,14 @@ pages, and because its heads cannot be narrower in sum than the model. A test ho
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from namerec_core.models.isbert.config import IsBERTConfig
 
 _NORM_EPSILON = 1e-12
 _CHUNKS_IN_CACHE = 6
+# Not cuDNN's, which plans anew for each shape of batch, and hardly two of ours have the same.
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Layer(nn.Module):
@@ -40,7 +43,8 @@ def _attend(heads: Tensor, filled: Tensor) -> Tensor:
     """Queries, keys and values, (3, chunks, heads, size, head width) -> (chunks, heads, size, head width)."""
     if not (heads.is_cpu and heads.dtype == torch.bfloat16):
         query, key, value = heads
-        return functional.scaled_dot_product_attention(query, key, value, filled[:, None, None])
+        with sdpa_kernel(_KERNELS):
+            return functional.scaled_dot_product_attention(query, key, value, filled[:, None, None])
     # Here the fused kernel is the slower one, and a softmax is faster down columns than along rows.
     query, key, value = heads.contiguous()
     scores = key @ (query * query.shape[-1] ** -0.5).mT

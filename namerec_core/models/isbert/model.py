@@ -3,11 +3,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
 from namerec_core.models.chunks import plan_chunks
-from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Ints, Passage, Vocabulary, concatenate, ranges
+from namerec_core.models.inputs import (
+    INSIDE_TOKEN,
+    N_SHAPES,
+    N_SPACINGS,
+    Ints,
+    Passage,
+    Vocabulary,
+    concatenate,
+    ranges,
+)
 from namerec_core.models.isbert.config import IsBERTConfig
 from namerec_core.models.isbert.encoder import Encoder
 from namerec_core.models.isbert.from_bert import copy_weights, sizes_of
@@ -18,8 +28,6 @@ from namerec_core.names.labels import N_FORM_CLASSES, N_SPAN_CLASSES, UNKNOWN_FO
 
 if TYPE_CHECKING:
     from transformers import BertModel
-
-_INSIDE_TOKEN = N_SPACINGS
 
 
 class IsBERT(Tagger):
@@ -39,8 +47,8 @@ class IsBERT(Tagger):
         nn.init.normal_(self.spacings.weight, std=0.01)
 
     @classmethod
-    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
-        model = cls(IsBERTConfig(**{**sizes_of(bert), **settings}), vocabulary)
+    def from_bert(cls, bert: "BertModel", settings: Mapping[str, Any], tokenizer: Tokenizer) -> Self:
+        model = cls(IsBERTConfig(**{**sizes_of(bert), **settings}), cls.vocabulary_type(tokenizer))
         copy_weights(bert, model.encoder)
         return model
 
@@ -91,7 +99,7 @@ class IsBERT(Tagger):
     def _embed(self, passage: Passage) -> Tensor:
         """(pieces, width): the context-independent embeddings."""
         is_first = ranges(np.zeros_like(passage.n_pieces), passage.n_pieces) == 0
-        spacings = np.where(is_first, np.repeat(passage.spacings, passage.n_pieces), _INSIDE_TOKEN)
+        spacings = np.where(is_first, np.repeat(passage.spacings, passage.n_pieces), INSIDE_TOKEN)
         vectors: Tensor = (
             self.encoder.pieces(self.on_device(passage.pieces))
             + self.shapes(self.on_device(np.repeat(passage.shapes, passage.n_pieces)))

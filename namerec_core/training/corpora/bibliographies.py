@@ -13,6 +13,7 @@ from namerec_core.training.corpora.files import read_files
 
 # Later papers are kept back, so that text made from them is new to the shipped models.
 _LAST_ANTHOLOGY_YEAR = 2019
+_FIRST_CC_BY_YEAR = 2016
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:\.?[-'\u2019][^\W\d_]+)*")
 _NOT_A_PERSON = re.compile(
     r"(?i)\b(?:others|al|eds?|jr|sr|iii?|anonymous|group|team|collaboration|consortium|committee|society"
@@ -49,9 +50,11 @@ class Publication:
     """BibTeX's type of entry."""
 
 
-def read_catalogues(data: Path) -> list[list[Publication]]:
+def read_catalogues(data: Path, *, commercial: bool = False) -> list[list[Publication]]:
+    """`commercial` leaves out the papers whose licence forbids such use."""
+    anthology = read_anthology(data / "acl-anthology/xml.tar.gz")
     return [
-        list(read_anthology(data / "acl-anthology/xml.tar.gz")),
+        [paper for paper in anthology if not commercial or int(paper.year) >= _FIRST_CC_BY_YEAR],
         list(read_pubmed(data / "pubmed-citations/summaries-2024.tar.gz")),
         list(read_bibtex(data / "bib-linguistics/glottolog.tar.gz")),
         list(read_bibtex(data / "bib-political-science/references.bib.gz")),

@@ -14,6 +14,11 @@ from namerec_core.training.corpora.files import read_files
 
 def read_labelled_pages(path: Path) -> list[LabelledText]:
     """Every `<id>.txt` that has an `<id>.json` beside it, in a folder or a tar archive."""
+    return [page for _, page in named_pages(path)]
+
+
+def named_pages(path: Path) -> list[tuple[str, LabelledText]]:
+    """Each with its id."""
     files = dict(read_files(path, ".txt", ".json"))
     pages = []
     for name in sorted(name for name in files if name.endswith(".json")):
@@ -21,7 +26,7 @@ def read_labelled_pages(path: Path) -> list[LabelledText]:
         if text_name not in files:
             raise UsageError(f"{name}: its text, {Path(text_name).name}, is missing")
         try:
-            pages.append(parse_annotation(decode_text(files[text_name]), files[name]))
+            pages.append((Path(name).stem, parse_annotation(decode_text(files[text_name]), files[name])))
         except ValueError as error:
             raise UsageError(f"{name}: {error}") from error
     if not pages:

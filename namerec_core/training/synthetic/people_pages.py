@@ -12,10 +12,10 @@ from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, fold
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.bilingual import in_both_scripts
+from namerec_core.training.synthetic.templates import filled
 from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style, with_nickname
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
-_SLOT = re.compile(r"\{([a-z_]+)(\d?)\}")
 _IBERIAN = re.compile(r"^[A-ZÁ]\w*(?:[áéíó]\w*[ezno]|[rnlp]ez|eira|ñ\w+)\b")
 _AROUND_NICKNAME = (("(", ")"), ("(", ")"), ('"', '"'), ("\u201c", "\u201d"))
 _FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\n")
@@ -88,13 +88,8 @@ class PeoplePages:
         return defaultdict(lambda: self._draw_person(rng))
 
     def _fill(self, template: str, cast: dict[str, Person], style: NameStyle, rng: Random) -> Iterator[str | Name]:
-        literals_and_slots = _SLOT.split(template)
-        yield literals_and_slots[0]
-        for i in range(1, len(literals_and_slots), 3):
-            slot, who, literal = literals_and_slots[i : i + 3]
-            if slot in _PHRASES:
-                yield from self._fill(rng.choice(_PHRASES[slot]), cast, style, rng)
-            elif slot == "line":
+        def other(slot: str, who: str) -> Iterator[str | Name]:
+            if slot == "line":
                 yield rng.choice(self._nameless_lines)
             elif slot == "bilingual":
                 yield from in_both_scripts(rng)
@@ -108,7 +103,8 @@ class PeoplePages:
                 yield str(rng.randint(1975, 2025))
             else:
                 yield _person_slot(slot, cast[who], style)
-            yield literal
+
+        return filled(template, _PHRASES, other, rng)
 
 
 def _person_slot(slot: str, person: Person, style: NameStyle) -> str | Name:

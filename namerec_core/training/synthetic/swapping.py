@@ -12,13 +12,18 @@ from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.writing import NameStyle, Piece, Writer, given_parts, make_name
 
 
-def swap_names(page: LabelledText, draw_person: Callable[[Random], Person], rng: Random) -> LabelledText:
+def swap_names(
+    page: LabelledText,
+    draw_person: Callable[[Random], Person],
+    rng: Random,
+    is_swapped: Callable[[Name], bool] = lambda name: not is_han(name.text),
+) -> LabelledText:
     """Each name keeps its form, and mentions of one surname get the same stand-in."""
     stand_ins: dict[str, Person] = defaultdict(lambda: draw_person(rng))
     writer, cursor = Writer(), 0
     for name in page.names:
         swapped = name
-        if not is_han(name.text):
+        if is_swapped(name):
             person = stand_ins[fold(name.last_name or name.text.split()[-1])]
             swapped = _in_form_of(name, person) if name.words else _in_prose(name, person, rng)
         writer.write(page.text[cursor : name.start_char], swapped)

@@ -1,0 +1,1 @@
+"""A multilingual encoder, for pages that are not in English or Chinese."""

@@ -1,0 +1,1 @@
+"""Training text in Japanese, Korean, Russian, Ukrainian, German, French, Spanish and Portuguese."""
