@@ -12,7 +12,7 @@ from namerec_core.facts.owners import Claim
 from namerec_core.facts.page import Mention
 from namerec_core.facts.site_signs import SiteSigns
 
-FACTS_VERSION = 3
+FACTS_VERSION = 4
 """Raise this when the same page and names would give other facts: they are then found again, without a name model."""
 
 

@@ -13,7 +13,9 @@ STUDENTS = {"phd_student": "phd", "masters_student": "masters", "undergraduate":
 """With the degree that each works for."""
 ROLES = ("professor", "lecturer", "researcher", "postdoc", *STUDENTS, "staff", "other")
 DEGREES = tuple(STUDENTS.values())
-LABELS = (*ROLES, *DEGREES)
+STUDENT_FOR = {degree: student for student, degree in STUDENTS.items()}
+PRESENT, PAST, GRADUATED = TENSES = range(3)
+"""A degree is learned as the third tense of a student's role, so that all levels share what marks it."""
 
 
 @dataclass(frozen=True, slots=True)

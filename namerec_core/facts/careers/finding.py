@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from namerec_core.facts.careers.fact import DEGREES, LABELS, STUDENTS, CareerFact
+from namerec_core.facts.careers.fact import DEGREES, GRADUATED, PRESENT, ROLES, STUDENT_FOR, STUDENTS, CareerFact
 from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.careers.networks import Networks, shipped_networks
@@ -27,8 +27,8 @@ T = TypeVar("T")
 _LIKELY = 0.3
 _KEPT, _CLEAR_AFFILIATION = 0.3, 0.8
 _LONGEST_EVIDENCE = 300
-_STUDENT_FOR = {degree: student for student, degree in STUDENTS.items()}
-_AND = re.compile(r",? (?:and|&) (?:at )?(?:the )?")
+_MOST_LISTED = 4
+_NEXT_IN_LIST = re.compile(r"(?:, [a-z]{2,15})?(?: \([^()]{1,30}\))?(?:(?P<last>,? (?:and|&))|,) (?:at )?(?:the )?")
 
 
 def careers_on(page: NamedPage, facts: PageFacts) -> list[CareerFact]:
@@ -74,12 +74,14 @@ def statements_in(reading: Reading, forests: Mapping[str, Forest]) -> dict[State
                 subjects.append(option.answer)
                 traits.append(shared + option.traits)
                 probabilities.append(probability)
-    roles, tenses = softmax(forests["role"].scores(traits)), _sigmoid(forests["tense"].scores(traits))
+    roles, tenses = softmax(forests["role"].scores(traits)), softmax(forests["tense"].scores(traits))
     statements = {}
-    for subject, probability, shares, present in zip(subjects, probabilities, roles, tenses, strict=True):
-        role = LABELS[shares.argmax()]
-        probability *= float(shares.max()) * (1 if role in DEGREES else max(present, 1 - present))
-        statements[Statement(subject, role, role not in DEGREES and present >= 0.5)] = probability
+    for subject, probability, of_role, of_tense in zip(subjects, probabilities, roles, tenses, strict=True):
+        role = ROLES[of_role.argmax()]
+        possible = of_tense if role in STUDENTS else of_tense[:GRADUATED] / of_tense[:GRADUATED].sum()
+        tense = int(possible.argmax())
+        statement = Statement(subject, STUDENTS[role] if tense == GRADUATED else role, tense == PRESENT)
+        statements[statement] = probability * float(of_role.max() * possible.max())
     return statements
 
 
@@ -87,13 +89,14 @@ def _completed(
     reading: Reading, statement: Statement, confidence: float, networks: Networks
 ) -> Iterator[tuple[Organisation | None, CareerFact]]:
     (cue, person, place, is_below), role, is_current = statement
-    first, sureness = best_answer(details.organisations(reading, statement), networks.forests["organisation"])
+    sureness, first = best_organisation(reading, statement, networks.forests["organisation"])
     date, is_degree = None, role in DEGREES
     if is_degree:
-        date, date_sureness = best_answer(details.years(reading, statement), networks.forests["year"])
+        years = details.years(reading, statement)
+        date_sureness, date = _supported(years, networks.forests["year"], lambda a, b: a.year == b.year)[0]
         sureness *= date_sureness
         if date and date.symbol == "P":  # "2021 to present": it is not finished
-            role, is_current, date, is_degree = _STUDENT_FOR[role], True, None, False
+            role, is_current, date, is_degree = STUDENT_FOR[role], True, None, False
     anchor = place if place and is_below else cue[:2]
     for one in [first] if is_degree or not first else _with_those_listed(reading, first):
         near = [anchor, *(part[:2] for part in (one, date) if part and abs(part.start - anchor[0]) < _LONGEST_EVIDENCE)]
@@ -115,10 +118,15 @@ def _completed(
 
 
 def _with_those_listed(reading: Reading, first: Organisation) -> list[Organisation]:
-    """A professor "at Leeds and York" has two positions."""
-    index = bisect_left(reading.organisation_starts, first.end)
-    following = reading.organisations[index : index + 1]
-    return [first, *(one for one in following if _AND.fullmatch(reading.text, first.end, one.start))]
+    """A professor "at Leeds, Hull and York" has three positions. Without the "and", it is an address."""
+    index, listed = bisect_left(reading.organisation_starts, first.end), [first]
+    for one in reading.organisations[index : index + _MOST_LISTED]:
+        if not (joint := _NEXT_IN_LIST.fullmatch(reading.masked, listed[-1].end, one.start)):
+            break
+        listed.append(one)
+        if joint["last"]:
+            return listed
+    return [first]
 
 
 def _advising(reading: Reading, statements: Sequence[Statement], forest: Forest) -> Iterator[CareerFact]:
@@ -132,23 +140,31 @@ def _advising(reading: Reading, statements: Sequence[Statement], forest: Forest)
 def _affiliation(
     reading: Reading, placed: Mapping[Organisation, Sequence[Statement]], forest: Forest
 ) -> CareerFact | None:
-    """An institution may be named several times, and the probabilities of those add up."""
     if not (reading.organisations or reading.in_title):
         return None
     options = affiliations_of(reading, placed)
-    probabilities = softmax(forest.scores([option.traits for option in options])[:, 0]).tolist()
-    named = [(probability, answer) for probability, (answer, _) in zip(probabilities, options, strict=True) if answer]
-    totals = [sum(p for p, (other, _) in named if same_institution(one.text, other.text)) for _, (one, _) in named]
-    total, (_, (one, is_in_title)) = max(zip(totals, named, strict=True))
+    supported = _supported(options, forest, lambda a, b: same_institution(a[0].text, b[0].text))
+    total, (one, is_in_title) = next((total, answer) for total, answer in supported if answer)
     start, end = (None, None) if is_in_title else one[:2]
     return CareerFact("affiliation", reading.owner.name, start, end, total, organisation=one.text, current=True)
 
 
-def best_answer(options: Sequence[Option[T]], forest: Forest) -> tuple[T, float]:
-    if len(options) == 1:
-        return options[0].answer, 1.0
-    probabilities = softmax(forest.scores([option.traits for option in options])[:, 0])
-    return options[int(probabilities.argmax())].answer, float(probabilities.max())
+def best_organisation(reading: Reading, statement: Statement, forest: Forest) -> tuple[float, Organisation | None]:
+    options = details.organisations(reading, statement)
+    return _supported(options, forest, lambda a, b: same_institution(a.text, b.text))[0]
+
+
+def _supported(
+    options: Sequence[Option[T | None]], forest: Forest, agree: Callable[[T, T], bool]
+) -> list[tuple[float, T | None]]:
+    """The likeliest answer first. A page may give one several times, and the probabilities of those add up."""
+    probabilities = softmax(forest.scores([option.traits for option in options])[:, 0]).tolist()
+    ranked = sorted(zip(probabilities, (option.answer for option in options), strict=True), key=lambda pair: -pair[0])
+    totals = [
+        (sum(share for share, other in ranked if other is one or (one and other and agree(one, other))), one)
+        for _, one in ranked
+    ]
+    return sorted(totals, key=lambda pair: -pair[0])
 
 
 def _sigmoid(scores: Floats) -> list[float]:

@@ -14,7 +14,7 @@ from namerec_core.errors import UsageError
 from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.organisations import OrganisationTagger
 
-BUNDLE_FORMAT = 1
+BUNDLE_FORMAT = 2
 CONFIG_FILE, WEIGHTS_FILE, TRAITS_FILE = "config.json", "model.safetensors", "traits.json"
 FORESTS = ("subject", "role", "tense", "organisation", "year", "pair", "affiliation")
 _SHIPPED = Path(__file__).parents[2] / "weights" / "careers"

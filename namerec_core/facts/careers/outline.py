@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ _SECTION = re.compile(
     r"|biography|researchers|fellows|professors|assistants|(?:under)?graduates|theses|former|past|current|degrees)\b[^\n]{0,22}"
 )
 _ERA = re.compile(
-    r"(?i)\b(?:(?P<past>alumn|former|past\b|previous|graduated|completed)|(?P<present>current|present|ongoing))"
+    r"(?i)\b(?:(?P<past>alumn|former|past\b|previous|graduated|completed|finished)|(?P<present>current|present|ongoing))"
 )
 
 
@@ -42,9 +43,15 @@ class Outline:
         """Of the lines that are headings or look like one."""
         self.headings: list[Heading] = []
         """Those that name nobody."""
+        named = {line: self.ranks[line] for line in map(self.line_at, name_starts) if line in self.ranks}
+        n_named = Counter(named.values())
+        # Among cards of people, the smaller heading under a name is that person's title, and heads no list.
+        for line, rank in named.items():
+            if n_named[rank] > 1 and rank < self.ranks.get(line + 1, 0) < _PLAIN and line + 1 not in named:
+                del self.ranks[line + 1]
         for line, rank in sorted(self.ranks.items()):
             start, end = self.lines[line]
-            if bisect_left(name_starts, start) == bisect_left(name_starts, end):
+            if line not in named:
                 above = self.headings[-1] if self.headings else None
                 while above and above.rank >= rank:
                     above = above.above

@@ -39,13 +39,13 @@ _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\b[dms][rst])(?<!prof)(?<!univ)(?<!
 _SYMBOL = re.compile(r"[^\W\dA-Z_]+|N+|W+|O+|R+|D+|Y+|Z+|P+|C+|\d+|\n+|\t|\S")
 _TITLES = r"(?:(?:drs?|profs?|professors|mr|ms|ing|sir|the|R+)\b[.-]{0,2}\s?)*$"
 _OBJECT = re.compile(
-    rf"(?:\b(?:with|by|under|of|to|from)|(?:advis|supervis|mentor|tutor|promot|host|committee)\w*(?:\(s\))?"
+    rf"(?:\b(?:with|by|under|of|to|from)|(?:advis|supervis|mentor|tutor|promot|host|committee|examiner)\w*(?:\(s\))?"
     rf"(?: ?:| is| was| are| were)?)\s{_TITLES}"
 )
-_LISTED = re.compile(rf"[NW](?: \([^()]*\))?(?:,|,? and| &|;| ?/) ?{_TITLES}")
+_LISTED = re.compile(rf"(?: \([^()]*\))? ?(?:,|,? ?and|&|;|/) ?{_TITLES}")
 _JOINT = r"(?:, | [|-] | (?:at|of|in) (?:the )?|\n+)"
 _PART_OF = re.compile(rf"(?: \(\w+\))?{_JOINT}(?:(?:school|faculty|department|college) [a-z &]{{1,50}}{_JOINT})?")
-_LOOK_AROUND, _LONGEST_TITLES, _LONGEST_ENTRY = 110, 60, 600
+_LOOK_AROUND, _LONGEST_TITLES, _LONGEST_ASIDE, _LONGEST_ENTRY = 110, 60, 120, 600
 
 
 class Date(NamedTuple):
@@ -115,19 +115,26 @@ class Reading:
         ends = (end.end() for end in _SENTENCE_END.finditer(self.masked))
         self.sentence_starts = [0, *(end for end in ends if not self.text[end : end + 1].islower())]
         self.outline = Outline(page.document, self.name_starts)
+        self.list_starts = self._list_starts()
         self.are_objects = self._objects()
         self.roster_shapes = self._roster_shapes()
 
     def _mask(self, spans: Iterable[tuple[int, int, str]]) -> None:
         self.masked = _masked(self.masked, spans)
 
+    def _list_starts(self) -> list[int]:
+        """For each mention, the first of those that it is listed with, as in "A, Prof. B (Leeds) and C"."""
+        firsts = [0] * bool(self.mentions)
+        for number, (last, one) in enumerate(pairwise(self.mentions), 1):
+            is_near = one.start_char - last.end_char < _LONGEST_ASIDE
+            is_listed = is_near and _LISTED.fullmatch(self.masked, last.end_char, one.start_char)
+            firsts.append(firsts[-1] if is_listed else number)
+        return firsts
+
     def _objects(self) -> list[bool]:
-        """For each mention, whether it follows a word such as "with", or is listed after one that does."""
-        are_objects = [False]
-        for start in self.name_starts:
-            before = self.masked[max(0, start - _LONGEST_TITLES) : start]
-            are_objects.append(bool((are_objects[-1] and _LISTED.search(before)) or _OBJECT.search(before)))
-        return are_objects[1:]
+        """For each mention, whether its list follows a word such as "with"."""
+        starts = (self.name_starts[first] for first in self.list_starts)
+        return [bool(_OBJECT.search(self.masked[max(0, start - _LONGEST_TITLES) : start])) for start in starts]
 
     def _roster_shapes(self) -> dict[int, str]:
         """For each cue's start, how the run of names and cues that it is in starts and ends.

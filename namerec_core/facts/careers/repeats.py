@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from namerec_core.facts.careers.fact import STUDENTS, CareerFact
+from namerec_core.facts.careers.fact import STUDENT_FOR, STUDENTS, CareerFact
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.page import Mention
 
-_MOST_OF_A_KIND, _DOUBTFUL, _SECOND_DOCTORATE = 50, 0.3, 0.85
+_MOST_OF_A_KIND, _DOUBTFUL, _LIKELY, _SECOND_DOCTORATE = 50, 0.3, 0.5, 0.85
 
 
 def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
@@ -20,6 +20,10 @@ def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
             alike.append(fact)
         elif index is not None and _details(fact) == _details(alike[index]):
             alike[index] = _confirmed(alike[index], fact)
+        elif index is not None and fact.year and not alike[index].year and fact.confidence >= _LIKELY:
+            alike[index] = replace(
+                alike[index], year=fact.year, confidence=min(fact.confidence, alike[index].confidence)
+            )
 
     def gives_way(fact: CareerFact) -> bool:
         """To the degree that a student's time ended in, or to a surer claim that says otherwise."""
@@ -27,6 +31,13 @@ def without_repeats(facts: Iterable[CareerFact]) -> list[CareerFact]:
             return any(
                 o.confidence > fact.confidence for o in kept.get(("advising", fact.adviser, None, fact.person), ())
             )
+        student = STUDENT_FOR.get(fact.role or "", fact.role)
+        others = (
+            *kept.get(("position", fact.person, student, None), ()),
+            *kept.get(("degree", fact.person, STUDENTS.get(student or ""), None), ()),
+        )
+        if any(other.confidence > fact.confidence and _differ_in_tense(fact, other) for other in others):
+            return True
         if fact.role == "phd":  # a second doctorate is rarer than a misreading
             surest = max(other.confidence for other in kept["degree", fact.person, "phd", None])
             return fact.confidence < min(surest, _SECOND_DOCTORATE)
@@ -61,6 +72,12 @@ def _repeats(fact: CareerFact, other: CareerFact) -> bool:
         or fact.role not in ("professor", "lecturer", "researcher", "staff", "other")
         or _title(fact) == _title(other)
     )
+
+
+def _differ_in_tense(a: CareerFact, b: CareerFact) -> bool:
+    """Whether one has it that a post or a study goes on, and the other that the same one has ended."""
+    is_same = a.role in (*STUDENTS, *STUDENT_FOR) or _title(a) == _title(b)
+    return bool(a.current) != bool(b.current) and is_same and _may_be_one(a.organisation, b.organisation)
 
 
 def _may_be_one(a: str | None, b: str | None) -> bool:

@@ -22,6 +22,7 @@ _CLASSES_OF = {
     for word in words.split()
 }
 _TENSES = {word: name for name in ("present", "past", "earned", "future") for word in _WORD_CLASSES[name].split()}
+_TITLES = frozenset("dr drs profs . /".split())
 _LONGEST_GAP = 400
 
 
@@ -33,7 +34,8 @@ def amount(name: str, value: int) -> tuple[str, ...]:
 
 def page(reading: Reading) -> Traits:
     owner = "named" if reading.owner.name else "in title" if reading.has_owner else "unknown"
-    return [f"owner {owner}", *amount("people", reading.n_people)[:6]]
+    is_first = reading.owner.places[:1] == [0]
+    return [f"owner {owner}", f"owner first {is_first}", *amount("people", reading.n_people)[:6]]
 
 
 def classes(name: str, symbols: Iterable[str]) -> Traits:
@@ -60,10 +62,12 @@ def sentence(reading: Reading, name: str, start: int, end: int) -> Traits:
     """Who speaks and in which tense."""
     opening = max(reading.sentence_start(start), start - _LONGEST_GAP)
     before, after = reading.symbols(opening, start), _up_to(reading.after(end), ".", "\n")
-    tense = next((_TENSES[word] for word in reversed(before) if word in _TENSES), None)
+    earlier, tense = [None, None, *(_TENSES[word] for word in before if word in _TENSES)][-2:]
     return [
         f"{name} tense {tense}",
         f"{name} tense {tense} {reading.masked[start : start + 1]}",
+        f"{name} tenses {earlier} {tense}",
+        f"{name} in brackets {before.count('(') > before.count(')')}",
         f"{name} opens {before[0] if before else ''}",
         *bag(f"{name} before", before[-7:]),
         *classes(f"{name} earlier", before),
@@ -75,12 +79,38 @@ def sentence(reading: Reading, name: str, start: int, end: int) -> Traits:
 @remembered
 def layout(reading: Reading, name: str, start: int, end: int) -> Traits:
     outline, (line_start, line_end) = reading.outline, reading.line(start)
+    line = outline.line_at(start)
     return [
+        *(f"{name} line {step} {_line_shape(reading, line + step)}" for step in (-1, 0, 1)),
         *amount(f"{name} from line start", (start - line_start) // 4)[:7],
         *amount(f"{name} to line end", (line_end - end) // 4)[:7],
-        f"{name} rank {outline.ranks.get(outline.line_at(start))}",
+        f"{name} rank {outline.ranks.get(line)}",
         f"{name} link {outline.is_link(start)}",
         *{f"{name} in {block.kind}" for block in outline.blocks_around(start)},
+    ]
+
+
+@remembered
+def _line_shape(reading: Reading, line: int) -> str:
+    """What a short line holds, as "D Y" or "O"."""
+    if not 0 <= line < len(reading.outline.lines):
+        return "none"
+    start, end = reading.outline.lines[line]
+    if end - start > _LONGEST_GAP // 2:
+        return "prose"
+    return "".join(dict.fromkeys(filter(str.isupper, reading.masked[start:end])))
+
+
+@remembered
+def list_opening(reading: Reading, name: str, number: int) -> Traits:
+    """The words before a list of names hold for all of them."""
+    first = reading.list_starts[number]
+    opening = [word for word in reading.before(reading.name_starts[first]) if word not in _TITLES]
+    return [
+        f"{name} first in list {first == number}",
+        f"{name} list after {opening[0]}",
+        f"{name} list after {opening[1]} {opening[0]}",
+        *classes(f"{name} list after", opening[:4]),
     ]
 
 
@@ -93,12 +123,15 @@ def _section(reading: Reading, name: str, n_before: int) -> Traits:
     heading = reading.outline.headings[n_before - 1] if n_before else None
     if not heading:
         return [f"{name} no heading"]
-    traits = [f"{name} era {heading.era and heading.era[0]}"]
+    tense, rank = heading.era or (None, 0)
+    traits = [f"{name} era {tense}", f"{name} era {tense} from {'above' if rank < heading.rank else rank}"]
     for level in ("heading", "upper heading", "upper heading"):
         if heading:
             end = min(heading.end, heading.start + LONGEST_HEADING)
             words = re.findall(r"\w+", reading.text[heading.start : end].lower())
-            traits += bag(f"{name} {level}", words)
+            cues = reading.cues[bisect_left(reading.cue_starts, heading.start) : bisect_left(reading.cue_starts, end)]
+            traits += bag(f"{name} {level}", words) + classes(f"{name} any heading", words)
+            traits += (f"{name} {level} sense {sense}" for cue in cues for sense in cue.senses)
             heading = heading.above
     return list(set(traits))
 
@@ -144,7 +177,7 @@ def way(reading: Reading, name: str, source: Span, target: Span) -> Traits:
     ]
     if end - start < _LONGEST_GAP // 2:
         gap = reading.symbols(start, end)
-        skeleton = "".join(word for word in gap if word in "NWORDYZP\n\t();.")
+        skeleton = "".join(word for word in gap if word in "NWORDYZP\n\t();.→")
         traits += f"{side} skeleton {skeleton[:6]}", f"{side} first {gap[:1]}", f"{side} last {gap[-1:]}"
         traits += [f"{side} gap {gap}"] * (len(gap) <= 4) + classes(f"{side} gap", gap)
         traits += [f"{side} over {word}" for word in set(gap)] * (len(gap) <= 10)

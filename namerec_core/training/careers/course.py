@@ -10,13 +10,12 @@ from pathlib import Path
 import torch
 from safetensors.numpy import save_file
 
-from namerec_core.facts.careers.fact import LABELS
-from namerec_core.facts.careers.finding import best_answer, statements_in
+from namerec_core.facts.careers.fact import ROLES, TENSES
+from namerec_core.facts.careers.finding import best_organisation, statements_in
 from namerec_core.facts.careers.forest import Forest
 from namerec_core.facts.careers.institutions import known_institutions
 from namerec_core.facts.careers.networks import BUNDLE_FORMAT, CONFIG_FILE, TRAITS_FILE, WEIGHTS_FILE
 from namerec_core.facts.careers.organisations import Organisation, OrganisationTagger
-from namerec_core.facts.careers.questions import details
 from namerec_core.facts.careers.questions.answers import Statement
 from namerec_core.facts.careers.reading import Reading
 from namerec_core.storage.config_files import checked, read_toml
@@ -25,6 +24,7 @@ from namerec_core.training.careers.forests import Fitted, Loss, any_says_so, fit
 from namerec_core.training.careers.labels import (
     LabelledPage,
     pages_of_test_sites,
+    read_marked_pages,
     read_organisations,
     read_pages,
     read_sites,
@@ -42,6 +42,7 @@ def train(recipe: Path, data: Path, out: Path) -> None:
     index = settings.held_out
     held_out = pages_of_test_sites(data / index.pages, data / index.sites) if index else set()
     pages = [page for one in settings.sources for page in read_pages(data / one.labels, data / one.pages, held_out)]
+    pages += read_marked_pages(recipe.parent / settings.marked, data) if settings.marked else []
     of_sites = [page for one in settings.sites for page in read_sites(data / one.labels, data / one.pages)]
     organisations = sorted(
         {*organisation_names(pages)}.union(*(read_organisations(data / one) for one in settings.organisations))
@@ -79,15 +80,14 @@ def fit_forests(
     weights = [min(1, _FULL_PAGE / max(1, len(page.labels))) for page in pages]
     weights[len(real) :] = [weight * recipe.made_up_weight for weight in weights[len(real) :]]
 
-    def fit(ask: Callable[[PageExamples], Iterable[Question]], loss: Loss) -> Fitted:
-        return fit_forest(list(zip((list(ask(page)) for page in examples), weights, strict=True)), loss, recipe.forests)
+    def fit(ask: Callable[[PageExamples], Iterable[Question]], loss: Loss, n_outputs: int = 1) -> Fitted:
+        asked = list(zip((list(ask(page)) for page in examples), weights, strict=True))
+        return fit_forest(asked, loss, recipe.role_forest if ask is PageExamples.roles else recipe.forests, n_outputs)
 
-    roles = list(zip((list(page.roles()) for page in examples), weights, strict=True))
-    few_and_small = {"n_rounds": recipe.forests.n_rounds // 5, "n_leaves": 6, "learning_rate": 0.2, "trait_share": 0.5}
     fitted = {
-        "role": fit_forest(roles, one_class, recipe.forests.model_copy(update=few_and_small), len(LABELS)),
+        "role": fit(PageExamples.roles, one_class, len(ROLES)),
         "subject": fit(PageExamples.subjects, any_says_so),
-        "tense": fit(PageExamples.tenses, any_says_so),
+        "tense": fit(PageExamples.tenses, one_class, len(TENSES)),
         "organisation": fit(PageExamples.organisations, one_is_right),
         "year": fit(PageExamples.years, one_is_right),
     }
@@ -98,7 +98,7 @@ def fit_forests(
     def affiliations(page: PageExamples) -> Iterable[Question]:
         placed: dict[Organisation, list[Statement]] = defaultdict(list)
         for statement in found[page]:
-            if organisation := best_answer(details.organisations(page.reading, statement), forests["organisation"])[0]:
+            if organisation := best_organisation(page.reading, statement, forests["organisation"])[1]:
                 placed[organisation].append(statement)
         return page.affiliations(placed)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from namerec_core.facts.careers.fact import DEGREES, LABELS
+from namerec_core.facts.careers.fact import DEGREES, GRADUATED, PAST, PRESENT, ROLES, STUDENT_FOR
 from namerec_core.facts.careers.institutions import same_institution
 from namerec_core.facts.careers.organisations import Organisation
 from namerec_core.facts.careers.people import Person
@@ -14,7 +14,7 @@ from namerec_core.facts.careers.questions.answers import Option, Statement, Subj
 from namerec_core.facts.careers.questions.subjects import subjects_of
 from namerec_core.facts.careers.reading import Reading
 from namerec_core.facts.careers.traits import Traits
-from namerec_core.training.careers.labels import Label, LabelledPage, alike
+from namerec_core.training.careers.labels import UNNAMED, Label, LabelledPage, alike
 
 T = TypeVar("T")
 
@@ -29,8 +29,8 @@ class Question(NamedTuple):
 class PageExamples:
     def __init__(self, reading: Reading, page: LabelledPage) -> None:
         self.reading, self._labels = reading, page.labels
-        # A page that names its owner but claims none has that name for its facts.
-        is_named = any(mention.text == page.true_owner for mention in reading.mentions)
+        # A page that opens with its owner's name but claims none has that name for its facts.
+        is_named = any(alike(mention.text, page.true_owner) for mention in reading.mentions[:1])
         self._unnamed_owner, self._is_complete = None if is_named else page.true_owner, page.true_owner is not None
         self._options = [(shared, option) for shared, options in subjects_of(reading) for option in options]
         self._said: dict[Subject, list[Label]] = defaultdict(list)
@@ -49,10 +49,12 @@ class PageExamples:
                 yield Question([shared + traits], [subject in self._said])
 
     def roles(self) -> Iterator[Question]:
-        return (Question([traits], [LABELS.index(label.role)]) for traits, label in self._stated())
+        for traits, label in self._stated():
+            yield Question([traits], [ROLES.index(STUDENT_FOR.get(label.role or "", label.role))])
 
     def tenses(self) -> Iterator[Question]:
-        return (Question([traits], [label.current]) for traits, label in self._stated() if label.role not in DEGREES)
+        for traits, label in self._stated():
+            yield Question([traits], [GRADUATED if label.role in DEGREES else PRESENT if label.current else PAST])
 
     def _stated(self) -> Iterator[tuple[Traits, Label]]:
         return ((shared + traits, self._said[one][0]) for shared, (one, traits) in self._options if one in self._said)
@@ -98,7 +100,7 @@ class PageExamples:
         return self._is(owner, label.person) or (label.kind == "affiliation" and owner.name is None)
 
     def _is(self, person: Person, name: str | None) -> bool:
-        return alike(person.name.text if person.name else self._unnamed_owner or "?", name)
+        return alike(person.name.text if person.name else self._unnamed_owner or UNNAMED, name)
 
     def _is_unlabelled(self, person: Person) -> bool:
         """The labels leave out the facts of an owner whom the page does not name."""

@@ -44,27 +44,43 @@ def one_class(scores: Array, labels: Array, _: Array) -> tuple[Array, Array]:
     return shares - np.eye(scores.shape[1])[labels], shares * (1 - shares)
 
 
+class _Table(NamedTuple):
+    """A row for each answer. Column 0 is empty, and the others are the traits'."""
+
+    traits: list[str]
+    has: csr_matrix
+    labels: Array
+    questions: Array
+    weights: Array
+
+    def derivatives(self, loss: Loss, scores: Array) -> tuple[Array, Array]:
+        first, second = loss(scores, self.labels, self.questions)
+        return (first.T * self.weights).T, (second.T * self.weights).T
+
+
 def fit_forest(
     pages: Sequence[tuple[Sequence[Question], float]], loss: Loss, settings: ForestSettings, n_outputs: int = 1
 ) -> Fitted:
     """`pages` are each one's questions and their weight."""
+    return _boosted(_table_of(pages, settings.min_pages), loss, settings, n_outputs)
+
+
+def _table_of(pages: Sequence[tuple[Sequence[Question], float]], min_pages: int) -> _Table:
     on_pages = (set(chain.from_iterable(one for question in page for one in question.answers)) for page, _ in pages)
-    traits = common(on_pages, settings.min_pages)
+    traits = common(on_pages, min_pages)
     columns = {trait: column for column, trait in enumerate(traits, 1)}
     asked = [(question, weight) for page, weight in pages for question in page]
     rows = [sorted(set(filter(None, map(columns.get, one)))) for question, _ in asked for one in question.answers]
     ends = np.cumsum([0, *map(len, rows)])
-    table = csr_matrix((np.ones(ends[-1], np.float32), list(chain(*rows)), ends), (len(rows), len(traits) + 1))
+    has = csr_matrix((np.ones(ends[-1], np.float32), list(chain(*rows)), ends), (len(rows), len(traits) + 1))
     labels = np.array([label for question, _ in asked for label in question.labels], int)
-    numbers = np.repeat(np.arange(len(asked)), [len(question.answers) for question, _ in asked])
-    weights = np.array([weight for _, weight in asked])[numbers]
+    questions = np.repeat(np.arange(len(asked)), [len(question.answers) for question, _ in asked])
+    return _Table(traits, has, labels, questions, np.array([weight for _, weight in asked])[questions])
 
-    def objective(scores: Array, _: object) -> tuple[Array, Array]:
-        first, second = loss(scores, labels, numbers)
-        return (first.T * weights).T, (second.T * weights).T
 
+def _boosted(table: _Table, loss: Loss, settings: ForestSettings, n_outputs: int) -> Fitted:
     options = {
-        "objective": objective,
+        "objective": lambda scores, _: table.derivatives(loss, scores),
         "num_class": n_outputs,
         "num_leaves": settings.n_leaves,
         "learning_rate": settings.learning_rate,
@@ -75,12 +91,12 @@ def fit_forest(
         "force_row_wise": True,
         "verbose": -1,
     }
-    booster = lightgbm.train(options, lightgbm.Dataset(table, labels), settings.n_rounds)
+    booster = lightgbm.train(options, lightgbm.Dataset(table.has, table.labels), settings.n_rounds)
     splits, values = _exported([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
     used, places = np.unique(splits[:, 0], return_inverse=True)
     splits[:, 0] = places + 1
     tensors = {"splits": splits, "values": values.reshape(-1, n_outputs, MOST_LEAVES)}
-    return Fitted(tensors, [traits[column - 1] for column in used])
+    return Fitted(tensors, [table.traits[column - 1] for column in used])
 
 
 def common(pages: Iterable[set[str]], min_pages: int) -> list[str]:

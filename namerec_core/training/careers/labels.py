@@ -1,10 +1,10 @@
-"""Pages with their labelled facts. A label gives words, not offsets."""
+"""Pages with their labelled facts. A label gives words, and not the place that says it."""
 
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from namerec_core.crawl.formats import format_by_name
 from namerec_core.document.limits import Limits
@@ -15,8 +15,12 @@ from namerec_core.facts.finding import find_facts
 from namerec_core.facts.page import Mention, NamedPage
 from namerec_core.inference.recognizer import Recognizer
 from namerec_core.storage.config_files import read_text
+from namerec_core.storage.ids import digest
 from namerec_core.training.corpora.files import read_files
 
+UNNAMED = "?"
+"""In a label, the owner of a page that does not name them."""
+_SPANS = ("person", "words", "organisation", "adviser")
 _PLAIN_NAME = re.compile(r"[A-Z][\w ,'&.-]{2,70}\w")
 
 
@@ -84,6 +88,39 @@ def read_pages(labels: Path, archive: Path, held_out: Collection[str]) -> list[L
         raise UsageError(f"{labels}: the page {min(missing)} is not in {archive}")
     pages = _named_pages([("https://example.org/", *file) for file in chosen.values()])
     return [labelled(page, facts[key]) for key, page in zip(chosen, pages, strict=True)]
+
+
+def read_marked_pages(labels: Path, data: Path) -> list[LabelledPage]:
+    """Labels with offsets in place of words, which hold nothing of their pages. docs/careers.md has the fields."""
+    rows = list(map(json.loads, labels.read_bytes().splitlines()))
+    archives = {row["archive"] for row in rows}
+    files = {name: content for archive in archives for name, content in read_files(data / archive, ".html", ".txt")}
+    names = [f"{data / row['archive']}/{row['member']}" for row in rows]
+    if missing := [name for name in names if name not in files]:
+        raise UsageError(f"{labels}: there is no page {missing[0]}")
+    pages = _named_pages(
+        [(f"https://{row['member']}", name, files[name]) for row, name in zip(rows, names, strict=True)]
+    )
+    marked = []
+    for row, page in zip(rows, pages, strict=True):
+        if digest(page.text) != row["text_hash"]:
+            raise UsageError(
+                f"{labels}: the text of {row['member']} is not the one that was labelled; move its offsets"
+            )
+        owner = row["owner"] and _words_at(page.text, row["owner"])
+        marked.append(labelled(page, marked_labels(page.text, row["facts"]))._replace(true_owner=owner))
+    return marked
+
+
+def marked_labels(text: str, facts: Iterable[dict[str, Any]]) -> list[Label]:
+    def in_words(fact: dict[str, Any]) -> dict[str, Any]:
+        return fact | {key: _words_at(text, fact[key]) for key in _SPANS if key in fact}
+
+    return [Label(**in_words(fact)) for fact in facts]
+
+
+def _words_at(text: str, span: Span) -> str:
+    return " ".join(text[span[0] : span[1]].split()) or UNNAMED
 
 
 def read_sites(labels: Path, archive: Path) -> list[LabelledPage]:

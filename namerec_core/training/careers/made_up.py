@@ -88,6 +88,8 @@ class _Page:
             self._writer.carry(home)
             yield self._biography(owner, role, is_first_person=chance(0.7) or not is_named)
         sections = [self._education(role), self._experience(role), self._asides(), self._asides()]
+        if role not in STUDENTS and chance(0.25):
+            sections[0] = self._theses()
         if role in ("professor", "lecturer", "researcher"):
             sections.append(self._members(random.sample(TRAINEES, 2), head=owner))
         for section in random.sample(sections, random.randint(0, 3)) if has_biography else sections[:3]:
@@ -140,6 +142,13 @@ class _Page:
             ending = f"{extra}{{adviser_line}}" if extra and chance(0.7) else ""
             entries.append(self._writer.write(f"degree: {form}{ending}", self._owner, degree, dated=dated))
         yield self._list(entries if chance(0.75) else entries[::-1])
+
+    def _theses(self) -> Iterator[str]:
+        yield self._heading(pick("sections", "theses"))
+        form, name = f"degree: {pick('templates', 'theses')}", str(self._owner)
+        yield self._list(
+            self._writer.write(form, self._owner, one, name=name) for one in DEGREES[: random.randint(1, 2)]
+        )
 
     def _experience(self, role: str) -> Iterator[str]:
         yield self._heading(pick("sections", "experience"))

@@ -25,6 +25,8 @@ class ForestSettings(_Checked):
 class TaggerSettings(_Checked):
     pretrained: str | None = None
     """A BERT model, whose vectors of whole words are used."""
+    n_components: PositiveInt
+    """Of those vectors, from which the `vector_width` that the bundle keeps are learned."""
     vector_width: PositiveInt
     width: PositiveInt
     epochs: PositiveInt
@@ -52,6 +54,8 @@ class CareersRecipe(_Checked):
     architecture: str = "careers"
     seed: int
     sources: list[Source]
+    marked: str | None = None
+    """More labels, as offsets, in a file beside the recipe."""
     sites: list[Source] = []
     """Whole sites, labelled with their owner's institution."""
     organisations: list[str] = []
@@ -61,3 +65,5 @@ class CareersRecipe(_Checked):
     made_up_weight: PositiveFloat
     tagger: TaggerSettings
     forests: ForestSettings
+    role_forest: ForestSettings
+    """It has a tree for each role in each round, and little to learn but the cue's words."""

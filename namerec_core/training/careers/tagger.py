@@ -43,8 +43,9 @@ class _Network(nn.Module):
     def __init__(self, vectors: Tensor, n_traits: int, settings: TaggerSettings) -> None:
         super().__init__()
         self.settings, width = settings, settings.width
-        self.vectors = nn.Parameter(vectors, requires_grad=False)
-        self.projection = nn.Parameter(0.3 * torch.randn(vectors.shape[1], width) / vectors.shape[1] ** 0.5)
+        self.vectors = vectors
+        self.narrowing = nn.Parameter(torch.eye(settings.n_components, settings.vector_width))
+        self.projection = nn.Parameter(0.3 * torch.randn(settings.vector_width, width) / settings.vector_width**0.5)
         self.traits = nn.Parameter(0.1 * torch.randn(n_traits + 1, width))
         self.kernels = nn.Parameter(torch.randn(len(DILATIONS), 3, width, width) / (3 * width) ** 0.5)
         self.biases = nn.Parameter(torch.zeros(len(DILATIONS), width))
@@ -55,7 +56,8 @@ class _Network(nn.Module):
         rows = rows.clone()
         rows[torch.rand(len(rows)) < self.settings.word_dropout, 1:3] = 0
         rows[torch.rand(len(rows)) < self.settings.word_dropout / 4, :4] = 0
-        state = self.vectors[rows[:, 0]] @ self.projection + F.embedding_bag(rows[:, 1:], self.traits, mode="sum")
+        vectors = F.dropout(self.vectors[rows[:, 0]], self.settings.dropout) @ self.narrowing
+        state = vectors @ self.projection + F.embedding_bag(rows[:, 1:], self.traits, mode="sum")
         state = F.dropout(state, self.settings.dropout)
         for (before, own, after), bias, step in zip(self.kernels, self.biases, DILATIONS, strict=True):
             state = state + F.relu((state @ before).roll(step, 0) + state @ own + (state @ after).roll(-step, 0) + bias)
@@ -65,13 +67,13 @@ class _Network(nn.Module):
 def word_vectors(settings: TaggerSettings) -> tuple[list[str], Floats]:
     """A pretrained model's whole words, and the principal components of their vectors under a row for the unknown."""
     if not settings.pretrained:
-        return [], np.zeros((1, settings.vector_width), np.float32)
+        return [], np.zeros((1, settings.n_components), np.float32)
     bert, vocabulary = load_bert(settings.pretrained)
     rows = {
         word: row for word, row in sorted(vocabulary.tokenizer.get_vocab().items()) if re.fullmatch("[a-z]{2,}", word)
     }
     vectors = F.normalize(bert.get_input_embeddings().weight.detach()[list(rows.values())])
-    components = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U[:, : settings.vector_width]
+    components = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U[:, : settings.n_components]
     return list(rows), F.pad(components / components.std(), (0, 0, 1, 0)).numpy()
 
 
@@ -97,7 +99,9 @@ def fit_tagger(
         optimiser.zero_grad()
         F.cross_entropy(network(rows), torch.tensor([tag for _, tag in tagged])).backward()
         optimiser.step()
-    return Fitted({name: tensor.detach().half().numpy() for name, tensor in network.named_parameters()}, traits)
+    weights = dict(network.state_dict())
+    weights["vectors"] = network.vectors @ weights.pop("narrowing")
+    return Fitted({name: tensor.half().numpy() for name, tensor in weights.items()}, traits)
 
 
 def _tags(labelled: LabelledPage) -> NDArray[np.int64]:

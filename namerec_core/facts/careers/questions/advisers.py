@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from namerec_core.facts.careers import traits as of
-from namerec_core.facts.careers.fact import STUDENTS
+from namerec_core.facts.careers.fact import DEGREES, STUDENTS
 from namerec_core.facts.careers.people import Person
 from namerec_core.facts.careers.questions.answers import Option, Pair, Statement
 from namerec_core.facts.careers.questions.nearness import (
@@ -37,6 +37,9 @@ class _Said(NamedTuple):
     def of(self, name: str, person: Person) -> Traits:
         return [f"{name} is {role}" for role in self.roles.get(person, ["nothing"])]
 
+    def has_trained(self, person: Person) -> bool:
+        return any(role.split()[0] in (*STUDENTS, *DEGREES, "postdoc") for role in self.roles.get(person, ()))
+
 
 def pairs(reading: Reading, statements: Sequence[Statement]) -> Iterator[Option[Pair]]:
     """Each name may be an adviser's, after such words as "under", or that of a student of the page's head."""
@@ -54,21 +57,39 @@ def pairs(reading: Reading, statements: Sequence[Statement]) -> Iterator[Option[
         *amount("professors", len(professors))[:4],
     ]
 
+    trainees = _trainees_by_section(reading, said)
+
     for number, person in enumerate(reading.people):
         span = start, end = reading.span_of(number)
-        opening = max(reading.sentence_start(start) - 15, start - _LONGEST_OPENING, 0)
-        may_advise = _ADVISING.search(reading.masked, opening, end + 15)
+        first = reading.name_starts[reading.list_starts[number]]
+        opening = max(reading.sentence_start(first) - 15, first - _LONGEST_OPENING, 0)
+        may_advise = _ADVISING.search(reading.masked, opening, first) or _ADVISING.search(reading.masked, end, end + 15)
         is_listed = reading.outline.heading_over(start) or n_between(reading.cue_starts, start - NEAR, end)
         may_study = person is not head and not reading.lists_advisers(start) and (person in said.roles or is_listed)
         if may_advise or may_study:
             shared = [*_name(reading, number), *said.of("person", person)]
             if may_study:
-                yield Option(
-                    Pair(person, head, span), [*shared, *of_head, *_as_student(reading, number, opening, said)]
-                )
+                traits = [
+                    *_as_student(reading, number, opening, said),
+                    *trainees[reading.outline.n_headings_before(start)],
+                ]
+                yield Option(Pair(person, head, span), [*shared, *of_head, *traits])
             if may_advise:
                 for student, traits in _as_adviser(reading, number, said):
                     yield Option(Pair(student, person, (max(opening, reading.line(start)[0]), end)), shared + traits)
+
+
+def _trainees_by_section(reading: Reading, said: _Said) -> dict[int, Traits]:
+    """An entry that says little is likely to be what the others under its heading are."""
+    sections = defaultdict(list)
+    for number, (person, start) in enumerate(zip(reading.people, reading.name_starts, strict=True)):
+        sections[reading.outline.n_headings_before(start)].append(
+            said.has_trained(person) and not reading.are_objects[number]
+        )
+    return {
+        section: [*amount("trainees", sum(trains))[:4], *amount("tenths trainees", 10 * sum(trains) // len(trains))]
+        for section, trains in sections.items()
+    }
 
 
 def _name(reading: Reading, number: int) -> Traits:
@@ -78,7 +99,8 @@ def _name(reading: Reading, number: int) -> Traits:
         *of.surroundings(reading, "name", *span),
         *of.layout(reading, "name", *span),
         *of.section(reading, "name", span[0]),
-        *_last_role(reading, span[0]),
+        *of.list_opening(reading, "name", number),
+        *_last_role(reading, reading.name_starts[reading.list_starts[number]]),
         f"object {reading.are_objects[number]}",
         f"opens {opens_an_entry(reading, number)}",
         f"whole {reading.mentions[number].name.is_whole}",
@@ -87,10 +109,9 @@ def _name(reading: Reading, number: int) -> Traits:
 
 def _as_student(reading: Reading, number: int, opening: int, said: _Said) -> Traits:
     person, (start, end) = reading.people[number], reading.span_of(number)
-    trains = any(role.split()[0] in (*STUDENTS, "postdoc") for role in said.roles.get(person, ()))
     return [
         "own student",
-        f"trains {trains} {person in said.roles}",
+        f"trains {said.has_trained(person)} {person in said.roles}",
         f"listed as {said.listed_as.get(person)}",
         f"has adviser {bool(_ADVISING.search(reading.masked, end, min(end + NEAR, reading.line(start)[1])))}",
         *of.classes("entry", reading.after(end)),
@@ -99,26 +120,15 @@ def _as_student(reading: Reading, number: int, opening: int, said: _Said) -> Tra
 
 
 def _as_adviser(reading: Reading, number: int, said: _Said) -> Iterator[tuple[Person, Traits]]:
-    adviser, span = reading.people[number], reading.span_of(number)
-    shared = [
-        *of.sentence(reading, "name", *span),
-        *_list_opening(reading, span[0]),
-        f"adviser owns {adviser is reading.owner}",
-    ]
+    """All in a list of advisers have the student of its first."""
+    adviser, span = reading.people[number], reading.span_of(reading.list_starts[number])
+    shared = [*of.sentence(reading, "name", *span), f"adviser owns {adviser is reading.owner}"]
     likeliest, why = likeliest_subject(reading, span[0], span[1], may_be_title=False)
     for student, (ties, place) in people_near(reading, span[0], but=adviser).items():
         traits = [*shared, *person_traits(reading, student, ties, span, place), *said.of("student", student)]
         traits += f"likeliest {student is likeliest}", f"likeliest {why} {student is likeliest}"
         traits.append(f"student's cue near {n_between(said.cue_starts[student], span[0] - NEAR, span[0]) > 0}")
         yield student, traits
-
-
-def _list_opening(reading: Reading, start: int) -> Traits:
-    """The words before a list of names hold for all of them."""
-    before = reading.before(start)
-    fillers = ("N", "W", "R", "and", ",", "&", "dr", "drs", "profs", ".", "/")
-    opening = [word for word in before if word not in fillers]
-    return [f"list after {opening[0]}", f"list after {opening[1]} {opening[0]}", *of.classes("list after", opening[:3])]
 
 
 def _last_role(reading: Reading, start: int) -> Traits:

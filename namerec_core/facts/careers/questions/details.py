@@ -7,12 +7,11 @@ from namerec_core.facts.careers import traits as of
 from namerec_core.facts.careers.fact import DEGREES
 from namerec_core.facts.careers.organisations import Organisation
 from namerec_core.facts.careers.questions.answers import Option, Statement
-from namerec_core.facts.careers.questions.nearness import (
-    NEAR,
-)
+from namerec_core.facts.careers.questions.nearness import NEAR
 from namerec_core.facts.careers.reading import Date, Reading, Span
 from namerec_core.facts.careers.traits import Traits
 
+_BESIDE = 6
 _REST_OF_LIST = {
     symbol: re.compile(rf"(?:(?: degree)?(?: in [a-z ]{{1,50}}?)?(?:, |,? and | & )(?:the |an? |my )?{symbol}+){{1,3}}")
     for symbol in "DYO"
@@ -51,7 +50,14 @@ def years(reading: Reading, statement: Statement) -> list[Option[Date | None]]:
 def _statement(reading: Reading, statement: Statement) -> Traits:
     cue, person, _, is_below = statement.subject
     kind = "degree" if statement.role in DEGREES else f"position {statement.is_current}"
-    return [statement.role, kind, f"{kind} {person is reading.owner}", f"below {is_below}", f"head {cue.words[-1]}"]
+    return [
+        statement.role,
+        kind,
+        f"{kind} {person is reading.owner}",
+        f"below {is_below}",
+        f"head {cue.words[-1]}",
+        *of.layout(reading, "cue", *cue[:2]),
+    ]
 
 
 def _attachment(reading: Reading, anchor: Span, span: Span, order: str) -> Traits:
@@ -61,10 +67,14 @@ def _attachment(reading: Reading, anchor: Span, span: Span, order: str) -> Trait
     traits = [
         *of.way(reading, "to", anchor, span),
         *of.surroundings(reading, "it", *span),
+        *of.layout(reading, "it", *span),
         f"{order} {where}",
         f"respectively {places[0] == places[1]}",
         f"list goes on {places[0] > 0} {places[1] > 0}",
     ]
+    name = bisect_left(reading.name_starts, span[0]) - 1
+    if name >= 0 and anchor[1] < reading.name_starts[name]:
+        traits.append(f"after an object {reading.are_objects[name]} {span[0] - reading.span_of(name)[1] < _BESIDE}")
     index = bisect_left(reading.cue_starts, span[0])
     for rival in reading.cue_starts[max(0, index - 1) : index + 1]:
         if abs(rival - span[0]) < abs(anchor[0] - span[0]):

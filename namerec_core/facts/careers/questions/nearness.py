@@ -71,6 +71,8 @@ def person_traits(reading: Reading, person: Person, ties: Traits, span: Span, pl
     traits += of.way(reading, "who", span, place)
     traits += amount("times named", len(person.places))[:3]
     if "far" not in ties:
-        traits.append(f"object {reading.are_objects[bisect_left(reading.name_starts, place[0])]}")
+        number = bisect_left(reading.name_starts, place[0])
+        traits += f"object {reading.are_objects[number]}", f"who opens {opens_an_entry(reading, number)}"
+        traits += f"who whole {reading.mentions[number].name.is_whole}", *of.list_opening(reading, "who", number)
         traits += of.surroundings(reading, "who", *place) + of.layout(reading, "who", *place)
     return traits

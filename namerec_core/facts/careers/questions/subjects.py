@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from namerec_core.facts.careers import traits as of
 from namerec_core.facts.careers.cues import Cue
+from namerec_core.facts.careers.institutions import is_university, says_its_kind
 from namerec_core.facts.careers.outline import LONGEST_HEADING
 from namerec_core.facts.careers.questions.answers import Option, Subject
 from namerec_core.facts.careers.questions.nearness import (
@@ -18,7 +19,7 @@ from namerec_core.facts.careers.questions.nearness import (
 from namerec_core.facts.careers.reading import Reading, Span, n_between
 from namerec_core.facts.careers.traits import Traits, amount
 
-_HEADINGS_OVER_A_NAME, _CUES_IN_A_HEADING = 2, 3
+_HEADINGS_OVER_A_NAME, _CUES_IN_A_HEADING, _SAME_ENTRY = 2, 3, 80
 
 
 def subjects_of(reading: Reading) -> Iterator[tuple[Traits, list[Option[Subject]]]]:
@@ -54,6 +55,8 @@ def _below(reading: Reading, cue: Cue, numbers: list[int], head_starts: list[int
         traits = person_traits(reading, person, ["below"], cue[:2], place) + _entry(reading, place)
         traits += f"governed {governs}", f"nearest head {is_nearest}", f"opens {opens}"
         traits.append(f"entry {governs and is_nearest and opens}")
+        first = reading.name_starts[reading.list_starts[number]]
+        traits.append(f"list follows {0 <= first - cue.end < _SAME_ENTRY // 4}")
         yield Option(Subject(cue, person, place, is_below=True), traits)
 
 
@@ -75,8 +78,16 @@ def _cue(reading: Reading, cue: Cue) -> Traits:
         *of.dates_near(reading, "cue", *span),
         *_distances(reading.organisation_starts, "organisation", cue.start),
         *_distances(reading.name_starts, "name", cue.start),
+        *_next_organisation(reading, cue),
         f"names {of.order_in_section(reading, cue.start, reading.name_starts)}",
     ]
+
+
+def _next_organisation(reading: Reading, cue: Cue) -> Traits:
+    """An engineer at a company has another role than one at a university."""
+    index = bisect_left(reading.organisation_starts, cue.end)
+    following = [one for one in reading.organisations[index : index + 1] if one.start - cue.end < _SAME_ENTRY]
+    return [f"at {says_its_kind(one.text)} {is_university(one.text)}" for one in following]
 
 
 def _distances(starts: Sequence[int], name: str, offset: int) -> Traits:
@@ -113,7 +124,7 @@ def _people_below_headings(reading: Reading) -> dict[Cue, list[int]]:
 def _entry(reading: Reading, place: Span) -> Traits:
     """What a list says of one of its people, beside its heading."""
     index = bisect_left(reading.cue_starts, place[1])
-    own = [cue for cue in reading.cues[index : index + 1] if cue.start - place[1] < 80]
+    own = [cue for cue in reading.cues[index : index + 1] if cue.start - place[1] < _SAME_ENTRY]
     return [
         *of.dates_near(reading, "who", *place),
         *of.section(reading, "who", place[0]),
