@@ -10,8 +10,10 @@ from namerec_core.identity.profile import Profile, Spelling
 from namerec_core.names.person_name import person_name
 from namerec_core.names.scripts import EAST_ASIAN
 
-LEAST_PERSONHOOD = 0.2
+LEAST_PERSONHOOD = 0.3
 """Well under a half, as a lost person is worse than a row that a user can filter out."""
+_LEAST_OF_ONE_WORD = 0.95
+"""One word tells of nobody in particular, and mostly names a theorem or a prize."""
 PERSONHOOD = {
     # As `features.FEATURES`.
     "the name model's confidence": 1,
@@ -30,6 +32,11 @@ def personhood_features(profile: Profile, lexicon: Lexicon, *, is_author: bool) 
         is_author,
         name.is_whole,
     ]
+
+
+def is_listed(profile: Profile, personhood: float) -> bool:
+    least = LEAST_PERSONHOOD if profile.name.is_whole else _LEAST_OF_ONE_WORD
+    return personhood >= least or bool(profile.homepages)
 
 
 def describe(profile: Profile) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
 from namerec_core.corrections.people import WhoIsWho
-from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
+from namerec_core.identity.display import describe, is_listed, personhood_features
 from namerec_core.identity.fit import blocks_of
 from namerec_core.identity.lexicon import first_name_of
 from namerec_core.identity.model import IdentityModel, shipped_model
@@ -103,7 +103,7 @@ def described(profiles: DataFrame) -> DataFrame:
             people = [(profile_from(row), row) for row in batch]
             features = [personhood_features(one, model.lexicon, is_author=row["is_author"]) for one, row in people]
             for (person, row), confidence in zip(people, model.personhood(features), strict=True):
-                if confidence >= LEAST_PERSONHOOD or person.homepages or row["is_corrected"]:
+                if is_listed(person, confidence) or row["is_corrected"]:
                     yield row | describe(person) | {"cluster": min(person.members), "confidence": confidence}
 
     columns = f"cluster string, members {REASONS}, doubts {REASONS}, identifiers map<string,string>, {ddl('people')}"

@@ -19,7 +19,7 @@ from namerec_core.pipeline.store import RESULT_TABLES, Store, each
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
-GRAPH_VERSION = 7
+GRAPH_VERSION = 8
 """Raise this when the same findings would give another graph: it is then built again."""
 
 

@@ -17,6 +17,7 @@ from namerec_core.identity.model import IdentityModel
 from namerec_core.inference.recognizer import Recognizer
 from namerec_core.names.name import fold
 from namerec_core.names.person_name import compatible, person_name
+from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row
 from namerec_core.training.corpora.files import read_files
 from namerec_core.works.titles import title_key
@@ -75,3 +76,14 @@ def personhood_examples(
             if profile.spellings.total():
                 is_person = any(words(spelling.text) & right for spelling in profile.spellings)
                 yield personhood_features(profile, model.lexicon, is_author=bool(profile.works)), is_person
+
+
+def reviewed_examples(
+    pages: Sequence[PageFacts], labels: Sequence[Row], model: IdentityModel
+) -> Iterator[tuple[list[float], bool]]:
+    """A whole name is a person's unless the review says otherwise."""
+    no_people = {label["no_person"] for label in labels}
+    for profile in (profile for site in people_of_sites(pages, model) for profile in site.profiles()):
+        if profile.spellings.total() and profile.name.is_whole:
+            is_person = no_people.isdisjoint(digest(title_key(spelling.text)) for spelling in profile.spellings)
+            yield personhood_features(profile, model.lexicon, is_author=bool(profile.works)), is_person

@@ -47,6 +47,8 @@ class Recipe:
     sites_truth: str
     pages: str
     pages_truth: str
+    reviewed_sites: str
+    review: str
     encoder: str
     n_words: int
     word_width: int
@@ -75,6 +77,11 @@ def train(recipe: Path, data: Path, out: Path) -> None:
     model = learn_pairs(settings, read_sources(settings, data))
     pages, labels = real_sites.read_pages(data / settings.pages), real_sites.read_labels(data / settings.pages_truth)
     examples = [Example(*example) for example in real_sites.personhood_examples(pages, labels, model)]
+    pages, labels = (
+        real_sites.read_pages(data / settings.reviewed_sites),
+        real_sites.read_labels(recipe.parent / settings.review),
+    )
+    examples += [Example(*example) for example in real_sites.reviewed_examples(pages, labels, model)]
     replace(model, personhood=fit(examples, list(PERSONHOOD.values()), (), settings.n_steps)).save(out)
 
 
