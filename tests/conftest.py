@@ -3,8 +3,10 @@ import tarfile
 
 import pytest
 from hypothesis import settings
+from pyspark.sql import SparkSession
 
 from namerec_core import Recognizer
+from namerec_core.cli.main import main
 from namerec_core.pipeline.session import start_spark
 from tests.support.crawls import PROJECT, write
 from tests.support.graph_crawl import PAGES, build_graph
@@ -13,7 +15,7 @@ from tests.support.processes import FAULTY_DAEMON
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 os.environ["HF_HUB_OFFLINE"] = "1"
-SHARED_TABLES = ("clean_run", "graph_tables")
+SHARED_TABLES = ("clean_run", "graph_tables", "example_tables")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -27,8 +29,11 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def spark(tmp_path_factory):
     """The commands under test find this session and use it."""
+    if "SPARK_REMOTE" in os.environ:
+        yield SparkSession.builder.getOrCreate()
+        return
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", str(PROJECT))
+        patch.setenv("PYTHONPATH", str(PROJECT), prepend=os.pathsep)
         defaults = write(
             tmp_path_factory.mktemp("conf") / "spark-defaults.conf",
             f"spark.master local[2]\nspark.sql.shuffle.partitions 2\n{FAULTY_DAEMON}",
@@ -48,6 +53,13 @@ def recognizer():
 def graph_tables(spark, tmp_path_factory):
     folder = tmp_path_factory.mktemp("graph")
     return build_graph(PAGES, folder / "crawl", folder / "tables")
+
+
+@pytest.fixture(scope="session")
+def example_tables(spark, tmp_path_factory):
+    tables = tmp_path_factory.mktemp("examples") / "tables"
+    assert main(["run", str(PROJECT / "examples"), "--out", str(tables)]) == 0
+    return tables
 
 
 @pytest.fixture(scope="session")

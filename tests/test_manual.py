@@ -8,19 +8,12 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from namerec_core.cli.main import main
 from tests.support.crawls import PROJECT
+from tests.support.manual import code_of
 from tests.support.processes import call, environment
 from tests.support.tables import rows
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def example_tables(spark, tmp_path_factory):
-    tables = tmp_path_factory.mktemp("examples") / "tables"
-    assert main(["run", str(PROJECT / "examples"), "--out", str(tables)]) == 0
-    return tables
 
 
 @pytest.fixture
@@ -29,10 +22,6 @@ def clone(example_tables, tmp_path):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     shutil.copytree(example_tables, tmp_path / "tables")
     return tmp_path
-
-
-def code_of(page, language):
-    return re.search(rf"(?s)```{language}\n(.*?)```", (PROJECT / "docs" / page).read_text("utf-8"))[1]
 
 
 def test_the_commands_for_analysts_work(clone):

@@ -92,6 +92,9 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     sub.add_argument("tables", metavar="TABLES")
     sub.add_argument("--keep-hours", type=int, default=168, metavar="N", help="of table history (default: 168)")
 
+    sub = command("doctoring:doctor", "check Java, Spark, Delta, the jars, the device and the output path", _MODEL)
+    sub.add_argument("tables", nargs="?", default="tables", metavar="TABLES", help="where to write (default: tables)")
+
     sub = command("tagging:tag", "print the names in HTML or text files, without Spark", _MODEL + _LIMITS)
     sub.add_argument("files", nargs="+", metavar="FILE", help="a file, or - for standard input")
     output = sub.add_mutually_exclusive_group()

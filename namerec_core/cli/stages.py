@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
         summaries.print_extract(extracted := extract_stage.extract(store, settings, run_id))
         if not arguments.no_graph:
             summaries.print_graph(store, graph_stage.graph(store, settings, run_id, corrections))
-        summaries.print_first_names(store, run_id, extracted)
+    summaries.print_first_names(store, run_id, extracted)
     return summaries.exit_status(store, settings, ingested, extracted, Counts(losses=empty))
 
 
@@ -56,7 +56,7 @@ def extract(arguments: Namespace) -> int:
     settings, run_id = _with_checked_model(arguments), new_run_id()
     with _opened(arguments, settings, run_id, CRAWL_TABLES + FINDING_TABLES) as store:
         summaries.print_extract(extracted := extract_stage.extract(store, settings, run_id))
-        summaries.print_first_names(store, run_id, extracted)
+    summaries.print_first_names(store, run_id, extracted)
     return summaries.exit_status(store, settings, extracted)
 
 

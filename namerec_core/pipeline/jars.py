@@ -20,7 +20,9 @@ def spark_jar(name: str) -> Path | None:
 
 def s3_jars() -> list[Path]:
     hadoop = str(spark_jar("hadoop-client-api")).removesuffix(".jar").rpartition("-")[2]
-    return _fetched("org.apache.hadoop", "hadoop-aws", hadoop, ("hadoop-aws", "bundle", "analyticsaccelerator"))
+    return _fetched(
+        "org.apache.hadoop", "hadoop-aws", hadoop, ("hadoop-aws", "bundle", "aws-java-sdk", "analyticsaccelerator")
+    )
 
 
 def _fetched(group: str, artifact: str, release: str, wanted: tuple[str, ...]) -> list[Path]:

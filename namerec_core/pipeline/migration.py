@@ -40,7 +40,7 @@ def migrate(store: Store, settings: Settings, run_id: str) -> None:
         outdated = store.read("mentions").join(pages, ["doc_id", "text_hash"], "left_anti").select("doc_id")
         store.drop_findings(store.scratch.keep("outdated", outdated.distinct()))
         store.overwrite("fetches", _as_fetches(pages, store.read("removals")))
-        store.tables["file_urls"].overwrite(_file_urls(pages))
+        store.overwrite("file_urls", store.rows("file_urls", _file_urls(pages)))
         counts.pages_processed = store.count("pages")
         store.scratch.clear()
         mark_format(store.folder)

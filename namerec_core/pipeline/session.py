@@ -20,6 +20,7 @@ _S3_FILE_SYSTEM = "org.apache.hadoop.fs.s3a.S3AFileSystem"
 _JAR_SETTINGS = ("spark.jars", "spark.jars.packages", "spark.driver.extraClassPath")
 _DEFAULTS = {
     "spark.sql.session.timeZone": "UTC",
+    "spark.sql.ansi.enabled": "true",  # as it is from Spark 4 on
     "spark.ui.showConsoleProgress": "false",
     # Our tables have paths of their own, but Spark would make this folder, by default in the working one.
     "spark.sql.warehouse.dir": f"file:{tempfile.gettempdir()}",
@@ -93,7 +94,7 @@ class _NewJvm:
     def __init__(self) -> None:
         home = os.environ.get("JAVA_HOME")
         if not shutil.which("java", path=Path(home, "bin") if home else None):
-            raise NamerecError("Spark needs Java 17 or later; install it (apt install default-jre) or set JAVA_HOME")
+            raise NamerecError("Spark needs Java; install it (apt install openjdk-17-jre-headless) or set JAVA_HOME")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         defaults = Path(os.environ.get("SPARK_CONF_DIR") or spark_home() / "conf", "spark-defaults.conf")
         self.settings = local_driver_settings() | (_properties(defaults) if defaults.exists() else {})
@@ -110,7 +111,7 @@ class _NewJvm:
             with nullcontext() if verbose else _silenced():
                 yield
         except RuntimeError as error:
-            raise NamerecError("Spark did not start. It needs Java 17 or later; --verbose shows why") from error
+            raise NamerecError("Spark did not start; `namerec doctor` or --verbose shows why") from error
 
 
 class _SubmittedJvm:

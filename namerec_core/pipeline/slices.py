@@ -1,5 +1,6 @@
 """Cuts a stage's work into slices that are committed one by one, and a slice into equal tasks."""
 
+import io
 import math
 import sys
 import threading
@@ -12,12 +13,14 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from tqdm import tqdm
 
+from namerec_core.pipeline.cores import cores_at_most, cores_now
 from namerec_core.pipeline.scratch import Scratch
 
 # More tasks than cores even out their differences in speed, and make the progress bar move.
-_MAX_TASKS_PER_CORE = 8
+_TASKS_IN_A_SHARE = 8
 _KEY_DIGITS, _DRAWS_A_TASK = 8, 30
 _CHARACTERS_TO_START_A_PAGE = 200
+_PACE = "{rate_fmt}, {remaining} left"
 
 
 @dataclass(frozen=True)
@@ -43,25 +46,31 @@ def in_slices(
     work: DataFrame, scratch: Scratch, *, total: int, key: str, weight_per_core: float, title: str
 ) -> Iterator[Slice]:
     """`work` has a unique hexadecimal `key`, and a `weight` that adds up to `total`. A slice is a range of keys."""
-    context = work.sparkSession.sparkContext
+    spark = work.sparkSession
     if not total:
         return
-    n_cores = context.defaultParallelism
-    n_slices = math.ceil(total / (weight_per_core * n_cores))
+    n_slices = math.ceil(total / (weight_per_core * cores_at_most(spark)))
     position = F.conv(F.substring(key, 1, _KEY_DIGITS), 16, 10).cast("long") / 16**_KEY_DIGITS
     numbered = work.withColumn("slice", F.floor(position * n_slices))
-    scratch.keep("slices", numbered.hint("rebalance", "slice"), partition_by=("slice",))
+    gathered = spark.sql("SELECT /*+ REBALANCE(slice) */ * FROM {rows}", rows=numbered)  # 3.5's `hint` takes no column
+    scratch.keep("slices", gathered, partition_by=("slice",))
 
-    progress = context.accumulator(0)
-    with _progress_bar(title, total, progress):
+    progress = spark.sparkContext.accumulator(0)
+    with _progress_bar(title, total, progress) as bar:
         for number in range(n_slices):
             rows = scratch.read([f"slices/slice={number}"], work.schema)
             weight, first, last = rows.agg(F.sum("weight"), F.min(key), F.max(key)).collect()[0]
             if weight:
-                tasks_per_core = math.ceil(_MAX_TASKS_PER_CORE * min(1, weight / (weight_per_core * n_cores)))
-                yield Slice(rows, balanced(rows, key, weight, n_cores * tasks_per_core), (first, last), progress)
+                n_tasks = tasks_for(weight / weight_per_core, cores_now(spark))
+                yield Slice(rows, balanced(rows, key, weight, n_tasks), (first, last), progress)
                 if n_slices > 1 and not sys.stderr.isatty():
-                    print(f"{title}: slice {number + 1} of {n_slices} committed", file=sys.stderr, flush=True)
+                    state = tqdm.format_meter(**bar.format_dict | {"bar_format": _PACE})
+                    print(f"{title}: slice {number + 1} of {n_slices} committed; {state}", file=sys.stderr, flush=True)
+
+
+def tasks_for(n_full_shares: float, n_cores: int) -> int:
+    """By the amount of work, in whole rounds of the cores that are there."""
+    return n_cores * math.ceil(_TASKS_IN_A_SHARE * n_full_shares / n_cores)
 
 
 def balanced(rows: DataFrame, key: str, total: int, n_tasks: int) -> DataFrame:
@@ -76,10 +85,11 @@ def balanced(rows: DataFrame, key: str, total: int, n_tasks: int) -> DataFrame:
 
 
 @contextmanager
-def _progress_bar(title: str, total: int, progress: Accumulator[int]) -> Iterator[None]:
-    finished = threading.Event()
-    layout = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=title, total=total, bar_format=layout, leave=False, disable=None, miniters=0) as bar:
+def _progress_bar(title: str, total: int, progress: Accumulator[int]) -> Iterator[tqdm]:
+    """Without a terminal it only counts. Tasks report as they end, so the rate is that of the whole time."""
+    finished, shown = threading.Event(), sys.stderr if sys.stderr.isatty() else io.StringIO()
+    layout = {"bar_format": "{desc}: {percentage:3.0f}%|{bar}| " + _PACE, "unit": "B", "unit_scale": True}
+    with tqdm(desc=title, total=total, file=shown, leave=False, smoothing=0, **layout) as bar:
 
         def follow() -> None:
             while not finished.wait(0.5):
@@ -87,6 +97,6 @@ def _progress_bar(title: str, total: int, progress: Accumulator[int]) -> Iterato
 
         threading.Thread(target=follow, daemon=True).start()
         try:
-            yield
+            yield bar
         finally:
             finished.set()

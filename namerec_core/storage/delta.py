@@ -111,7 +111,8 @@ class Table:
 
     def _commit(self, added: Iterable[AddAction | None], old: Sequence[DataFile], *, changes_data: bool) -> None:
         removed = (RemoveAction(file.name, changes_data, _now_ms(), file.size, {}) for file in old)
-        if actions := [*filter(None, added), *removed]:
+        actions: list[AddAction | RemoveAction] = [*filter(None, added), *removed]
+        if actions:
             self._check_lock()
             version = self.version
             self._delta.create_write_transaction(actions, "append", self._delta.schema(), commit_properties=_NO_RETRY)

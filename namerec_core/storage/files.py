@@ -146,6 +146,10 @@ def _remote_filesystem(root: str) -> tuple["fs.FileSystem", str]:
     from pyarrow import ArrowException, fs
 
     try:
+        if root.startswith("hdfs:"):
+            from namerec_core.storage.hdfs import hdfs
+
+            return hdfs(root), ""
         system, path = fs.FileSystem.from_uri(re.sub(r"^s3[an]:", "s3:", root))
     except (ArrowException, OSError) as error:
         raise UsageError(f"{root}: cannot be opened: {str(error).splitlines()[0]}") from error

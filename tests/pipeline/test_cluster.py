@@ -65,13 +65,14 @@ def test_a_cluster_writes_the_local_runs_tables_though_an_executor_is_killed(mas
     scaled_down = [
         "executor.cores=1",
         "task.cpus=1",
+        "dynamicAllocation.maxExecutors=2",
         "executor.memory=1g",
         "driver.memory=1g",
         "sql.shuffle.partitions=2",
         *(f"{role}.defaultJavaOptions={SHORT_LIVED_JVM}" for role in ("driver", "executor")),
     ]
     on_loopback = ["driver.host=127.0.0.1", "ui.enabled=false"]
-    submit = [BIN / "spark-submit", "--master", master, "--properties-file", PROJECT / f"conf/spark/{profile}.conf"]
+    submit = [PROJECT / "scripts/submit", profile, "--master", master]
     for setting in (*(f"spark.{setting}" for setting in scaled_down + on_loopback), FAULTY_DAEMON):
         submit += ["--conf", setting]
 

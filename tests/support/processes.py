@@ -30,10 +30,10 @@ def call(*command, cwd=None, **env):
 
 
 @contextmanager
-def background(*command, log, **env):
+def background(*command, log, cwd=None, **env):
     """On leaving, kills the process and all that it has started."""
     with log.open("w") as output:
-        process = psutil.Popen(list(map(str, command)), env=environment(**env), stdout=output, stderr=output)
+        process = psutil.Popen(list(map(str, command)), env=environment(**env), cwd=cwd, stdout=output, stderr=output)
     try:
         yield process
     finally:

@@ -11,6 +11,7 @@ from namerec_core.crawl.listing import Branch, descend, walk
 from namerec_core.crawl.readers import Split, splits_of
 from namerec_core.crawl.records import INGEST_VERSION
 from namerec_core.document.limits import Limits
+from namerec_core.pipeline.cores import cores_at_most
 from namerec_core.pipeline.frames import from_driver, map_rows
 from namerec_core.storage.files import Entry, printable
 from namerec_core.storage.ids import digest
@@ -40,9 +41,7 @@ def list_files(
 
     branches = map_rows(from_driver(spark, map(_branch_row, inputs), _BRANCHES), top_level, _BRANCHES)
     # Inputs may overlap, as a folder and a glob in it do.
-    return map_rows(branches.repartition(spark.sparkContext.defaultParallelism), files, _FILES).dropDuplicates(
-        ["source"]
-    )
+    return map_rows(branches.repartition(cores_at_most(spark)), files, _FILES).dropDuplicates(["source"])
 
 
 def cut_into_splits(files: DataFrame, split_bytes: int, limits: Limits) -> DataFrame:
@@ -51,7 +50,7 @@ def cut_into_splits(files: DataFrame, split_bytes: int, limits: Limits) -> DataF
             found = splits_of(_entry_from(row["entry"]), row["url"], split_bytes, limits)
             yield from (split_row(split, row["version"]) for split in found)
 
-    return map_rows(files.repartition(files.sparkSession.sparkContext.defaultParallelism), splits, SPLITS)
+    return map_rows(files.repartition(cores_at_most(files.sparkSession)), splits, SPLITS)
 
 
 def split_row(split: Split, version: str) -> Row:

@@ -1,13 +1,13 @@
+import shutil
+
 import pytest
 from chispa import assert_df_equality
-from pyspark.sql import functions as F
 
 from namerec_core import extract_names
 from namerec_core.errors import UsageError
-from namerec_core.pipeline.extract.worker_models import ModelSpec, task_device
+from namerec_core.inference.bundles import find_bundle
 from namerec_core.pipeline.schemas import schema
-from namerec_core.pipeline.slices import balanced
-from tests.support.crawls import publications
+from tests.support.crawls import publications, write
 
 
 def test_names_do_not_depend_on_the_number_of_partitions(spark, recognizer):
@@ -37,25 +37,9 @@ def test_extract_names_fails_rather_than_drop_a_text(spark):
         extract_names(df, model="ada-isbert").collect()
 
 
-def test_tasks_are_balanced_by_weight_not_by_rows(spark):
-    rows = spark.range(404).select(F.hex("id").alias("key"), F.when(F.col("id") < 4, 100).otherwise(1).alias("weight"))
-    tasks = balanced(rows, "key", 800, 4).groupBy(F.spark_partition_id()).agg(F.sum("weight").alias("weight"))
-    assert [task.weight for task in tasks.collect()] == [200] * 4
-
-
-@pytest.mark.parametrize(
-    ("asked", "gpu", "is_local", "visible", "has_cuda", "expected"),
-    [
-        ("auto", "2", False, "", True, "cuda:2"),
-        ("auto", "5", False, "4,5", True, "cuda:1"),
-        ("auto", "2", False, "", False, "cpu"),
-        ("auto", None, False, "", True, "cpu"),
-        ("auto", None, True, "", True, "auto"),
-        ("cpu", "2", False, "", True, "cpu"),
-    ],
-)
-def test_a_task_uses_the_gpu_that_it_was_given_and_no_other(
-    monkeypatch, asked, gpu, is_local, visible, has_cuda, expected
-):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
-    assert task_device(ModelSpec("auto", (), asked, (), gpu=gpu, may_take_any_gpu=is_local), has_cuda) == expected
+@pytest.mark.slow
+def test_a_users_bundle_reaches_the_executors(spark, tmp_path):
+    mine = shutil.copytree(find_bundle("cognn").folder, tmp_path / "mine")
+    write(mine / "config.json", (mine / "config.json").read_text() + "\n")  # which gives it another version
+    [name] = extract_names(spark.createDataFrame([(1, "Ask Jane Doe.")], "id int, text string"), model=mine).collect()
+    assert (name.text, name.model) == ("Jane Doe", find_bundle(mine).label)
