@@ -1,10 +1,11 @@
-"""How much of the bare recogniser's rate is left after ingest and extract through Spark, start-up included?
+"""How much of the bare rate is left after ingest and extract through Spark, start-up included?
 
     python -m benchmarks.spark_rate FOLDER [--pages N] [CRAWL...]
 
 The HTML files below FOLDER repeat, each with a line of its own, until there are N pages. In the crawl
 `uneven`, 1% of the pages hold half the text. `largest` is one page of names at the size limit, for its
-memory alone. The bare rate is that of one process a core, on every fifth page. Run it on an idle Linux machine.
+memory alone. The bare rate is that of one process a core, which parses every fifth page and finds its names and
+facts. Run it on an idle Linux machine.
 """
 
 import argparse
@@ -21,10 +22,11 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.watching import column, watch
+from namerec_core.batching import batched
 from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
 
-MIN_SHARE, MAX_WORKER_MB = 0.75, 1500
+MIN_SHARE, MAX_WORKER_MB = 0.8, 1500
 
 Page = tuple[bytes, str]
 
@@ -50,18 +52,28 @@ def _as_html(text: str) -> bytes:
     return f"<meta charset=utf-8><pre>{html.escape(text)}</pre>".encode()
 
 
-def bare_rate(texts: list[str]) -> float:
+def bare_rate(markups: list[bytes]) -> float:
     import torch
 
     from namerec_core import Recognizer
+    from namerec_core.facts.careers.finding import careers_on
+    from namerec_core.facts.finding import find_facts
+    from namerec_core.facts.page import NamedPage
+
+    def n_read(some: list[bytes]) -> int:
+        documents = [parse_page(markup, "text/html; charset=utf-8", Limits())[0] for markup in some]
+        found = recognizer.recognize(document.text for document in documents)
+        in_titles = recognizer.title_names([document.title or "" for document in documents], found)
+        for read in zip(documents, found, in_titles, strict=True):
+            page = NamedPage.of("https://example.edu/", *read)
+            list(careers_on(page, find_facts("page", page)))
+        return sum(len(document.text) for document in documents)
 
     torch.set_num_threads(1)
     recognizer = Recognizer.load("auto", "cpu")
-    recognizer.recognize(texts[:5])
+    n_read(markups[:5])
     started = time.perf_counter()
-    for recognition in recognizer.attempt(texts):
-        recognition.names_or_raise("a page")
-    return sum(map(len, texts)) / (time.perf_counter() - started)
+    return sum(map(n_read, batched(markups, lambda _: 1, 200))) / (time.perf_counter() - started)
 
 
 def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
@@ -72,13 +84,17 @@ def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(markup + b"<p>Page %d" % number)
         run = watch("run", folder, "--out", tables, "--no-graph")
-        texts, statuses = column(tables / "pages", "text"), set(column(tables / "extractions", "status"))
+        texts, markups = column(tables / "pages", "text"), column(tables / "pages", "html")
+        statuses = set(column(tables / "extractions", "status"))
     n_characters = sum(map(len, texts))
     print(f"{title}: {len(texts):,} pages, {n_characters:,} characters, {run.seconds:.0f} s, {', '.join(statuses)}")
     print(f"  a worker's peak: {run.worker_peak_mb:,.0f} MB (at most {MAX_WORKER_MB:,})", flush=True)
     if len(texts) == 1:
         return run.worker_peak_mb <= MAX_WORKER_MB
-    n_cores, sample = len(os.sched_getaffinity(0)), sorted(texts, key=len)[2::5]
+    n_cores, sample = (
+        len(os.sched_getaffinity(0)),
+        [x.encode() for _, x in sorted(zip(map(len, texts), markups, strict=True))[2::5]],
+    )
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with ProcessPoolExecutor(n_cores, get_context("spawn")) as pool:
         bare = sum(pool.map(bare_rate, [Random(0).sample(sample, len(sample))[i::n_cores] for i in range(n_cores)]))

@@ -19,7 +19,7 @@ NOVAK = (
     "<li>Peter Novak and Adaeze Okafor (2020). Heat flow in thin films of silicon. Journal of Heat, 12(3), 1-9."
 )
 NEW_PAPER = "<li>Peter Novak and Ingrid Solheim (2024). Light in cold gases. Journal of Optics, 7(1), 20-31."
-STAFF = "<title>Staff</title><h1>Staff</h1><ul><li>Ana García<li>Laura Tanaka<li>Elena Petrov</ul>"
+STAFF = "<title>Staff</title><h1>Staff</h1><ul><li>Ana García<li>Peter Novak<li>Laura Tanaka<li>Elena Petrov</ul>"
 STAFF_LIST = (
     "Staff list;;;;\r\n;;;;\r\nStaff ID;First name;Last name;Homepage;ORCID\r\n"
     "S-1;Peter;Novák;https://example.edu/~novak/;n/a\r\nS-2;Ingrid;Solheim;https://example.org/~solheim/;\r\n"

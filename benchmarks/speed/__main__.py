@@ -24,12 +24,13 @@ from namerec_core.training.corpora.labelled import read_labelled
 
 SYSTEMS = {
     "bert": "dslim/bert-base-NER",
-    "isbert": "`isbert`",
-    "ada-isbert:float32": "`ada-isbert --precision float32`",
-    "ada-isbert:auto:512": "`ada-isbert --batch-tokens 512`",
-    "ada-isbert": "`ada-isbert`",
+    "isbert:float32": "`isbert`",
+    "ada-isbert:float32": "`ada-isbert`",
+    "auto:float32": "`auto`",
+    "auto:auto:512": "`auto --precision auto --batch-tokens 512`",
+    "facts": "`auto`, with citations and career facts",
     "spacy": "spaCy en_core_web_lg",
-    "cognn": "`cognn`",
+    "cognn:float32": "`cognn`",
 }
 _CHARACTERS_A_TURN = 50_000
 _EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -108,13 +109,12 @@ def main() -> int:
         title = SYSTEMS[system] + f", batches of {one.batch}" * (system in ("spacy", "bert"))
         print(f"| {title} | {rates[system]:,.0f} | {one.peak_mb:,.0f} | {name_f1(pages, one.found):.2f} |")
 
-    exact = found["ada-isbert:float32"]
     at_least = {
-        "default against spaCy": (rates["ada-isbert"] / rates["spacy"], 1),
-        "default against bert-base": (rates["ada-isbert"] / rates["bert"], 20),
-        "cognn against spaCy": (rates["cognn"] / rates["spacy"], 3),
-        "% of names as in float32": (agreement(found["ada-isbert"], exact), 99.8),
-        "the same in small batches": (agreement(found["ada-isbert:auto:512"], exact), 99.8),
+        "auto against spaCy": (rates["auto:float32"] / rates["spacy"], 2),
+        "auto with facts against spaCy": (rates["facts"] / rates["spacy"], 1),
+        "auto against bert-base": (rates["auto:float32"] / rates["bert"], 20),
+        "cognn against spaCy": (rates["cognn:float32"] / rates["spacy"], 3.5),
+        "% of names the same in small batches": (agreement(found["auto:auto:512"], found["auto:float32"]), 99.8),
     }
     with tempfile.TemporaryDirectory() as tables:
         at_most = {

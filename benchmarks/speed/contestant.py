@@ -46,13 +46,33 @@ def bert_base() -> dict[int, Tag]:
 def namerec(model: str, precision: str = "auto", batch_tokens: str = "0") -> dict[int, Tag]:
     from namerec_core import Recognizer
 
-    # Asked for by name, a model never falls back.
     recognizer = Recognizer.load(model, "cpu", precision=precision, batch_tokens=int(batch_tokens))
     return {
         int(batch_tokens): lambda texts: [
             [(name.start_char, name.end_char, name.form) for name in names] for names in recognizer.recognize(texts)
         ]
     }
+
+
+def with_facts() -> dict[int, Tag]:
+    from namerec_core import Recognizer
+    from namerec_core.document.limits import Limits
+    from namerec_core.document.parsing import parse_text
+    from namerec_core.facts.careers.finding import careers_on
+    from namerec_core.facts.finding import find_facts
+    from namerec_core.facts.page import NamedPage
+
+    recognizer = Recognizer.load("auto", "cpu", precision="float32")
+
+    def tag(texts: Sequence[str]) -> Found:
+        documents = [parse_text(text, Limits()) for text in texts]
+        found = recognizer.recognize(document.text for document in documents)
+        for document, names in zip(documents, found, strict=True):
+            page = NamedPage.of("https://example.edu/", document, names, [])
+            list(careers_on(page, find_facts("page", page)))
+        return [[(name.start_char, name.end_char, name.form) for name in names] for names in found]
+
+    return {0: tag}
 
 
 def timed(tag: Tag, texts: Sequence[str]) -> tuple[float, Found]:
@@ -62,7 +82,7 @@ def timed(tag: Tag, texts: Sequence[str]) -> tuple[float, Found]:
 
 
 def main(system: str) -> None:
-    peers = {"spacy": spacy_lg, "bert": bert_base}
+    peers = {"spacy": spacy_lg, "bert": bert_base, "facts": with_facts}
     by_batch_size = peers[system]() if system in peers else namerec(*system.split(":"))
     # Other pages than the timed ones warm the system up and choose its batch size, so no cache knows those.
     trial = json.loads(input())
