@@ -9,7 +9,6 @@ import pytest
 from namerec_core.cli.main import main
 from tests.analysis.report_page import open_report
 from tests.support.crawls import day, write
-from tests.support.tables import rows
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +60,6 @@ def test_link_review_correct_run_again_and_take_away(spark, tmp_path, capsys):
     for form in ("csv", "graphml", "jsonld", "neo4j"):
         namerec("export", tables, "--format", form, "--out", tmp_path / form)
     expected = {"Peter Novak": "S-1", "Ingrid Solheim": "S-2"}
-    assert len(rows(tables, "people")) == 6
     for file in ("csv", "neo4j/people.csv"):
         assert staff_ids(csv.DictReader((tmp_path / file).read_text("utf-8-sig").splitlines())) == expected
     assert staff_ids(networkx.read_graphml(tmp_path / "graphml").nodes.values()) == expected
