@@ -16,6 +16,7 @@ from namerec_core.inference.word_finder import EncodedPage, WordFinder, east_asi
 from namerec_core.models.crf import Floats
 from namerec_core.models.tagger import Tagger
 from namerec_core.names.editing import overlaid
+from namerec_core.names.labels import N_SPAN_CLASSES
 from namerec_core.names.name import Name
 from namerec_core.names.scripts import has_east_asian, japanese_and_korean_lines, with_cyrillic_lines
 from namerec_core.names.tokens import Tokens
@@ -35,7 +36,8 @@ class _Advice(NamedTuple):
 
 
 _OF_MAIN, _OF_MULTILINGUAL = _Advice(0.98, 0.9, 12, 0.5), _Advice(0.9, 0.7, 8, 0.4)
-_SHARE_IN_OTHER_LANGUAGES = 0.5
+_MOST_IN_OTHER_LANGUAGES = 2.5
+"""The log-odds that the English taggers may add there. They are too sure that a word they cannot read is no name."""
 
 
 class Seats(NamedTuple):
@@ -102,8 +104,8 @@ class Panel:
         scores = self._multilingual.score([page], batch_tokens)
         if has_a_say:
             rows = tokens.starts[tokens.words].searchsorted(page.tokens.starts[page.tokens.words])
-            share = np.where(east_asian_words(page.tokens), 1, _SHARE_IN_OTHER_LANGUAGES)[:, None]
-            opinion.scores[rows], opinion.models[rows] = share * scores + (1 - share) * opinion.scores[rows], label
+            opinion.scores[rows] = scores + _muted(opinion.scores[rows]) * ~east_asian_words(page.tokens)[:, None]
+            opinion.models[rows] = label
         if east_asian.strip():
             [names] = self._multilingual.decode([page], scores, np.full(len(scores), label, object))
             opinion.east_asian_names.extend(x for x in names if has_east_asian(east_asian[x.start_char : x.end_char]))
@@ -142,6 +144,13 @@ def _consulted(
     own = [replace(one, passage=finder.tagger.vocabulary.encode(one.tokens)) for one in excerpts]
     scores[rows] = (1 - advice.share) * scores[rows] + advice.share * finder.score(own, batch_tokens)
     return rows
+
+
+def _muted(scores: Floats) -> Floats:
+    span, form = np.split(scores, [N_SPAN_CLASSES], 1)
+    behind = np.concatenate([classes - classes.max(1, keepdims=True) for classes in (span, form)], 1)
+    muted: Floats = (behind / 2).clip(-_MOST_IN_OTHER_LANGUAGES)
+    return muted
 
 
 def _by_page(pages: Sequence[EncodedPage], of_words: NDArray[T]) -> list[NDArray[T]]:

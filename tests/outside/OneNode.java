@@ -28,6 +28,8 @@ public class OneNode {
     yarn.init(settings);
     yarn.start();
     yarn.waitForNodeManagersToConnect(60_000);
+    // The mini-cluster has put a class of its own here, which Spark lacks.
+    yarn.getConfig().set("net.topology.node.switch.mapping.impl", "org.apache.hadoop.net.ScriptBasedMapping");
     yarn.getConfig().writeXml(new FileOutputStream(arguments[0] + "/core-site.xml"));
     yarn.getConfig().writeXml(new FileOutputStream(arguments[0] + "/yarn-site.xml"));
     System.out.println("ready at " + dfs.getURI());
