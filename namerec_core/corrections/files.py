@@ -18,6 +18,8 @@ def read_corrections(path: Path) -> list[Correction]:
     for line, row in read_rows(path, FILE_COLUMNS[:1], FILE_COLUMNS[1:]):
         cells = {column: _FORMULA_GUARD.sub("", cell) for column, cell in row.items()}
         correction = Correction.from_row(cells | {"relation": re.sub(r"[\s-]+", "_", cells["relation"].lower())})
+        if correction.relation == "year":  # pandas writes a column with gaps as floats
+            correction = correction._replace(value=correction.value.removesuffix(".0"))
         if problem := _problem(correction):
             raise UsageError(f"{path}, line {line}: {problem}")
         if verdict := _verdict(correction):

@@ -43,3 +43,7 @@ def test_only_a_guard_against_spreadsheets_is_taken_off(tmp_path, cell, title):
 def test_lines_that_make_no_sense_are_refused(tmp_path, lines, message):
     with pytest.raises(UsageError, match=message):
         read(tmp_path, HEADER + lines)
+
+
+def test_a_year_may_be_written_as_a_float(tmp_path):
+    assert read(tmp_path, "relation,id_a,value\nyear,w1,2019.0") == [Correction("year", id_a="w1", value="2019")]
