@@ -91,10 +91,8 @@ def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
     print(f"  a worker's peak: {run.worker_peak_mb:,.0f} MB (at most {MAX_WORKER_MB:,})", flush=True)
     if len(texts) == 1:
         return run.worker_peak_mb <= MAX_WORKER_MB
-    n_cores, sample = (
-        len(os.sched_getaffinity(0)),
-        [x.encode() for _, x in sorted(zip(map(len, texts), markups, strict=True))[2::5]],
-    )
+    n_cores, by_length = len(os.sched_getaffinity(0)), sorted(zip(map(len, texts), markups, strict=True))
+    sample = [markup.encode() for _, markup in by_length[2::5]]
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with ProcessPoolExecutor(n_cores, get_context("spawn")) as pool:
         bare = sum(pool.map(bare_rate, [Random(0).sample(sample, len(sample))[i::n_cores] for i in range(n_cores)]))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import uuid
@@ -18,7 +17,7 @@ from namerec_core.errors import NamerecError
 from namerec_core.inference.recognizer import Recognizer
 from namerec_core.pipeline.frames import from_driver, map_rows
 from namerec_core.pipeline.jars import s3_jars, spark_jar
-from namerec_core.pipeline.session import start_spark
+from namerec_core.pipeline.session import find_java, start_spark
 from namerec_core.pipeline.settings import Settings
 from namerec_core.storage.delta import Table
 from namerec_core.storage.files import absolute, delete_file, is_remote, stat, write_small
@@ -51,9 +50,8 @@ def doctor(arguments: Namespace) -> int:
 
 
 def _java() -> str:
-    home = os.environ.get("JAVA_HOME")
-    if not (java := shutil.which("java", path=Path(home, "bin") if home else None)):
-        raise NamerecError(f"there is none in {home or 'PATH'}")
+    if not (java := find_java()):
+        raise NamerecError(f"there is none in {os.environ.get('JAVA_HOME') or 'PATH'}")
     said = subprocess.run([java, "-version"], capture_output=True, text=True, check=True).stderr
     [major, *_] = map(int, re.findall(r'version "(?:1\.)?(\d+)', said))
     oldest, newest = _JAVAS.get(_SPARK_LINE, (major, major))

@@ -24,7 +24,7 @@ _SHIPPED: dict[str, tuple[str, dict[str, Any]]] = {
     "multilingual": ("multilingual", {}),
 }
 _AUTO_MODELS = {Labels.WORDS: "ada-isbert", Labels.CHARACTERS: "lattice"}
-_FALLBACK, _SECOND_READER = "cognn", "multilingual"
+_FALLBACK, _MULTILINGUAL = "cognn", "multilingual"
 MODEL_NAMES = (AUTO, *_SHIPPED)
 
 
@@ -67,7 +67,7 @@ def find_bundles(model: str | Path) -> list[Bundle]:
     others = [find_bundle(name) for labels, name in _AUTO_MODELS.items() if labels is not chosen.traits.labels]
     if chosen.traits.is_multilingual:
         return [chosen, find_bundle(AUTO), *others, find_bundle(_FALLBACK)]
-    return [chosen, *others, find_bundle(_FALLBACK), find_bundle(_SECOND_READER)]
+    return [chosen, *others, find_bundle(_FALLBACK), find_bundle(_MULTILINGUAL)]
 
 
 def find_bundle(model: str | Path) -> Bundle:

@@ -44,9 +44,9 @@ class Recognizer:
     ) -> None:
         """`n_sharers` is the number of processes that use the device."""
         self._device = choose_device(device)
-        second = next((one for one in bundles if one.traits.is_multilingual), None) if len(bundles) > 1 else None
-        self._second_bundle = second
-        taggers = [one for one in bundles if one.traits.labels is Labels.WORDS and one is not second]
+        multilingual = next((one for one in bundles if one.traits.is_multilingual), None) if len(bundles) > 1 else None
+        self._multilingual_bundle = multilingual
+        taggers = [one for one in bundles if one.traits.labels is Labels.WORDS and one is not multilingual]
         tagger, fallback, *_ = [*taggers, None, None]
         self._chinese_bundle = next((one for one in bundles if one.traits.labels is Labels.CHARACTERS), None)
         options = StreamOptions(
@@ -59,7 +59,7 @@ class Recognizer:
         )
         # A model that was fine-tuned on a user's pages knows them best, and reads all of them.
         scout = fallback if tagger and tagger.is_shipped else None
-        self._words = Stream(Seats(tagger, scout, second), fallback, options) if tagger else None
+        self._words = Stream(Seats(tagger, scout, multilingual), fallback, options) if tagger else None
         self._chinese_on = cache(self._load_chinese)
 
     @classmethod
@@ -75,9 +75,9 @@ class Recognizer:
         """`model` is auto, ada-isbert, isbert, cognn, lattice, multilingual or the folder of a bundle.
 
         With `auto`, the lattice model reads Chinese passages and CogNN the rest, with Ada-IsBERT where it is
-        unsure, and the multilingual model where the text is not English. CogNN alone reads a text that has more
-        than `token_budget` word pieces, or that there is no memory for. A user's bundle takes the place of one of
-        those. A model asked for by name works alone.
+        unsure, and the multilingual model where both are or the text is not English. CogNN alone reads a text that
+        has more than `token_budget` word pieces, or that there is no memory for. A user's bundle takes the place
+        of one of those. A model asked for by name works alone.
 
         `precision` is auto, the fastest that the device has, or float32.
         """
@@ -116,10 +116,10 @@ class Recognizer:
 
     def _hint(self, title: str, names_on_page: Sequence[Name]) -> str:
         """Alone, a title such as 山田太郎 would pass for Chinese."""
-        if not self._second_bundle or not HAN_RUN.search(title):
+        if not self._multilingual_bundle or not HAN_RUN.search(title):
             return ""
         models = {name.model for name in names_on_page if HAN_RUN.match(name.text)}
-        return _JAPANESE_LINE if models == {self._second_bundle.label} else ""
+        return _JAPANESE_LINE if models == {self._multilingual_bundle.label} else ""
 
     def _by_models(self, texts: Iterable[str]) -> Iterator[Recognition]:
         if self._words is None:

@@ -57,6 +57,12 @@ def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
+def find_java() -> str | None:
+    """The one that Spark would start."""
+    home = os.environ.get("JAVA_HOME")
+    return shutil.which("java", path=Path(home, "bin") if home else None)
+
+
 def local_driver_settings() -> dict[str, str]:
     """Those of conf/spark/local.conf that must be known before the JVM starts."""
     profile = _properties(project_folder("conf") / "spark/local.conf")
@@ -92,8 +98,7 @@ class _NewJvm:
     """The one that PySpark starts with the session."""
 
     def __init__(self) -> None:
-        home = os.environ.get("JAVA_HOME")
-        if not shutil.which("java", path=Path(home, "bin") if home else None):
+        if not find_java():
             raise NamerecError("Spark needs Java; install it (apt install openjdk-17-jre-headless) or set JAVA_HOME")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         defaults = Path(os.environ.get("SPARK_CONF_DIR") or spark_home() / "conf", "spark-defaults.conf")

@@ -59,7 +59,7 @@ class Table:
         return self._delta.version()
 
     def files(self, version: int | None = None) -> list[DataFile]:
-        delta = self._delta if version is None else open_delta(self.location, version)
+        delta = self._delta if version in (None, self.version) else open_delta(self.location, version)
         columns = ("size_bytes", "num_records", "min.doc_id", "max.doc_id")
         added = pa.table(delta.get_add_actions(flatten=True)).to_pylist()
         return [DataFile(unquote(one["path"]), *map(one.get, columns)) for one in added]

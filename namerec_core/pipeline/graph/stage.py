@@ -113,7 +113,7 @@ def _commit_ids(store: Store, keys: DataFrame, living: DataFrame, retired: DataF
     Before it, new redirects are only added: should the run die, the next drops those of ids that still live.
     """
     redirects = store.read("person_redirects")
-    if had_some := not redirects.isEmpty():
+    if had_some := not store.is_empty("person_redirects"):
         redirects = ids.followed(redirects, store.read("person_keys"))
     redirects = scratch.keep("redirects", redirects.union(retired))
     if had_some or not redirects.isEmpty():
