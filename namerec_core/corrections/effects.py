@@ -27,6 +27,8 @@ class Owned(NamedTuple):
 @dataclass
 class Effects:
     who: WhoIsWho
+    pages: set[str] = field(default_factory=set)
+    """All that the corrections name. No other page is touched by them, but through these."""
     apart: dict[str, str] = field(default_factory=dict)
     """Mentions that have a key of their own, by id."""
     not_people: set[str] = field(default_factory=set)
@@ -67,7 +69,7 @@ def effects_of(corrections: Sequence[Correction], lookup: Lookup) -> Effects:
     asked = {doc_id(side.url) for side in sides if side.kind == PAGE}
     urls = {row["doc_id"]: row["url"] for row in lookup("pages", "doc_id", asked, ["doc_id", "url"])} if asked else {}
 
-    effects, also_same = Effects(WhoIsWho([])), []
+    effects, also_same = Effects(WhoIsWho([]), asked | {anchor.doc_id for side in sides for anchor in side.places}), []
     for one in corrections:
         a, b = one.sides
         found_a, found_b = (

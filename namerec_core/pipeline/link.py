@@ -1,6 +1,6 @@
 """The stored list of known people -> `person_links`, for each new graph."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -14,13 +14,15 @@ from namerec_core.pipeline.frames import collected, from_driver, map_rows
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.schemas import Row, ddl, list_of
 
+Tables = Callable[[str], DataFrame]
 
-def links_of(store: Store, tables: Mapping[str, DataFrame], verdicts: Sequence[Verdict]) -> DataFrame:
-    """`tables` are the new `people`, `person_identifiers`, `positions`, `degrees` and `person_redirects`."""
+
+def links_of(store: Store, tables: Tables, verdicts: Sequence[Verdict]) -> DataFrame:
+    """`tables` gives the new `people`, `person_identifiers`, `positions`, `degrees` and `person_redirects`."""
     if known := [Known(**row) for row in store.tables["known_people"].rows()]:
         made = link_all(known, _Frames(store, tables), verdicts)
         return store.rows("person_links", (link._asdict() for link in made))
-    links = redirected_links(store.read("person_links"), tables["person_redirects"], tables["people"])
+    links = redirected_links(store.read("person_links"), tables("person_redirects"), tables("people"))
     return _corrected(links, verdicts, tables) if verdicts else links
 
 
@@ -36,11 +38,11 @@ def _redirected(rows: DataFrame, redirects: DataFrame) -> DataFrame:
     return moved.drop("new_id")
 
 
-def _corrected(links: DataFrame, verdicts: Sequence[Verdict], tables: Mapping[str, DataFrame]) -> DataFrame:
+def _corrected(links: DataFrame, verdicts: Sequence[Verdict], tables: Tables) -> DataFrame:
     """For links without a list, which cannot be made again."""
     columns = "external_id string, person_id string, is_right boolean"
     said = from_driver(links.sparkSession, (one._asdict() for one in verdicts), columns)
-    said = _redirected(said, tables["person_redirects"]).join(tables["people"], "person_id", "left_semi")
+    said = _redirected(said, tables("person_redirects")).join(tables("people"), "person_id", "left_semi")
     by_row = said.groupBy("external_id").agg(
         F.min(F.when(F.col("is_right"), F.col("person_id"))).alias("right"),
         F.collect_list(F.when(~F.col("is_right"), F.col("person_id"))).alias("wrong"),
@@ -62,12 +64,12 @@ def _corrected(links: DataFrame, verdicts: Sequence[Verdict], tables: Mapping[st
 class _Frames:
     """Executors sift the people, so the driver gets only those who are named like someone in the list."""
 
-    def __init__(self, store: Store, tables: Mapping[str, DataFrame]) -> None:
+    def __init__(self, store: Store, tables: Tables) -> None:
         self._store, self._tables = store, tables
 
     def sifted(self, sieve: Sieve) -> Iterable[Row]:
         result = f"people {list_of(ddl('people', *PEOPLE_COLUMNS))}, sizes array<long>"
-        return collected(map_rows(self._tables["people"].select(*PEOPLE_COLUMNS), sieve, result))
+        return collected(map_rows(self._tables("people").select(*PEOPLE_COLUMNS), sieve, result))
 
     def rows_with(self, table: str, column: str, values: Collection[str]) -> Iterable[Row]:
-        return self._store.rows_with(self._tables[table], column, values, self._tables[table].columns)
+        return self._store.rows_with(self._tables(table), column, values, self._tables(table).columns)

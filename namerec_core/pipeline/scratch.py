@@ -21,7 +21,13 @@ def read_parquet(spark: SparkSession, locations: Sequence[str], schema: StructTy
     return spark.read.schema(schema).parquet(*without_globs)
 
 
-def _n_rows(location: str) -> int:
+def files_holding(rows: DataFrame, keys: DataFrame) -> set[str]:
+    """The names of the files that hold one of the keys. `rows` are as read from them."""
+    placed = rows.select(*keys.columns, "_metadata.file_name").join(keys, keys.columns, "left_semi")
+    return {row.file_name for row in placed.select("file_name").distinct().collect()}
+
+
+def n_rows(location: str) -> int:
     system, path = filesystem(location)
     return int(pq.read_metadata(path, filesystem=system).num_rows)
 
@@ -43,7 +49,7 @@ class Scratch:
         self.below(name).clear()
         files = self.below(name).write(rows, partition_by)
         write_small(f"{self._folder}/{name}/{_COMPLETE}", "")
-        is_empty = len(files) == 1 and not _n_rows(files[0])
+        is_empty = len(files) == 1 and not n_rows(files[0])
         return self.read([] if is_empty else [name], rows.schema)
 
     def write(self, rows: DataFrame, partition_by: tuple[str, ...] = ()) -> list[str]:

@@ -4,6 +4,7 @@ import math
 import uuid
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from typing import TypeVar
 
 from pyspark.sql import DataFrame, SparkSession
@@ -11,7 +12,7 @@ from pyspark.sql import functions as F
 
 from namerec_core.pipeline.frames import collected, from_driver
 from namerec_core.pipeline.schemas import as_table, schema
-from namerec_core.pipeline.scratch import Scratch, read_parquet
+from namerec_core.pipeline.scratch import Scratch, files_holding, read_parquet
 from namerec_core.storage.delta import DataFile
 from namerec_core.storage.folder import TableFolder
 from namerec_core.storage.lock import Lock
@@ -24,6 +25,10 @@ T = TypeVar("T")
 CRAWL_TABLES = ("pages", "fetches", "inputs", "file_urls", "rejects", "skipped", "removals")
 FINDING_TABLES = ("page_claims", "extractions", "citations", "career_facts", "title_mentions", "mentions")
 """A row in one of the first two vouches for the page's rows in the others."""
+GRAPH_TABLES = (
+    *("people", "person_keys", "person_mentions", "person_identifiers", "possible_duplicates", "page_owners"),
+    *("works", "authorships", "collaborations", "positions", "degrees", "advising", "changes"),
+)
 RESULT_TABLES = tuple(table for table in table_names() if table != "runs")
 
 _TABLES_AT_ONCE = 3
@@ -54,6 +59,10 @@ class Store(TableFolder):
         counts = [file.n_rows for file in self.tables[table].files()]
         return self.read(table).count() if None in counts else sum(filter(None, counts))
 
+    def checksum(self, *tables: DataFrame) -> str:
+        sums = (table.agg(F.lit(n), F.bit_xor(F.xxhash64(*table.columns))) for n, table in enumerate(tables))
+        return " ".join(str(checksum) for _, checksum in sorted(reduce(lambda a, b: a.union(b), sums).collect()))
+
     def lookup(self, table: str, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
         return self.rows_with(self.read(table), column, values, columns) if values else []
 
@@ -73,9 +82,7 @@ class Store(TableFolder):
         Only the files that hold such a row are written again. `doc_ids` is the range that the keys lie in.
         """
         if files := [file for file in self.tables[table].files() if not doc_ids or file.may_hold(*doc_ids)]:
-            placed = self._read(table, files).select(*keys.columns, "_metadata.file_name")
-            names = placed.join(keys, keys.columns, "left_semi").select("file_name").distinct().collect()
-            touched = {row.file_name for row in names}
+            touched = files_holding(self._read(table, files), keys)
             files = [file for file in files if file.name.rpartition("/")[2] in touched]
         if files:
             others = as_table(self._read(table, files).join(keys, keys.columns, "left_anti"), table)

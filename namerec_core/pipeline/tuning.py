@@ -1,7 +1,7 @@
 """Spark's settings for many small rows. The session's suit small queries and rows that hold a whole page."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 
 from pyspark.sql import SparkSession
 
@@ -13,11 +13,20 @@ _FOR_MANY_SMALL_ROWS = {
     "spark.sql.parquet.columnarReaderBatchSize": "1024",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "4096",
 }
+# The graph reads no text of pages, so Spark's estimates from the sizes of files can be trusted.
+_FOR_THE_GRAPH = {"spark.sql.autoBroadcastJoinThreshold": "8m"}
+
+
+def tuned_for(spark: SparkSession, n_rows: int) -> AbstractContextManager[None]:
+    return _set(spark, _FOR_MANY_SMALL_ROWS if n_rows >= _MANY_ROWS else {})
+
+
+def tuned_for_graph(spark: SparkSession, n_mentions: int) -> AbstractContextManager[None]:
+    return _set(spark, _FOR_THE_GRAPH | (_FOR_MANY_SMALL_ROWS if n_mentions >= _MANY_ROWS else {}))
 
 
 @contextmanager
-def tuned_for(spark: SparkSession, n_rows: int) -> Iterator[None]:
-    changes = _FOR_MANY_SMALL_ROWS if n_rows >= _MANY_ROWS else {}
+def _set(spark: SparkSession, changes: Mapping[str, str]) -> Iterator[None]:
     usual = {key: str(spark.conf.get(key)) for key in changes}
     for key, value in changes.items():
         spark.conf.set(key, value)

@@ -126,6 +126,14 @@ def write_small(location: str, text: str) -> None:
         system.move(unfinished, path)
 
 
+def move(location: str, folder: str) -> str:
+    """Into a folder on the same file system. Returns where the file then is."""
+    (system, path), name = filesystem(folder), posixpath.basename(location)
+    system.create_dir(path)
+    system.move(filesystem(location)[1], f"{path}/{name}")
+    return f"{folder}/{name}"
+
+
 def delete_file(location: str) -> None:
     system, path = filesystem(location)
     with suppress(FileNotFoundError):

@@ -9,6 +9,7 @@ from namerec_core.storage.schemas import definition, table_names
 
 TABLE_FORMAT = 2
 FORMAT_FILE, GRAPH_FILE, PINS_FILE, WORK_FOLDER = "_namerec.json", "_graph", "_pins.json", "_work"
+STEPS_FOLDER = "_steps"
 BUILDING = "building"
 
 
@@ -22,7 +23,7 @@ def check_format(folder: str, *, must_exist: bool) -> None:
 def check_no_clash(folder: str) -> None:
     """namerec deletes below its own names, so none of them may be the user's."""
     version = _marker(folder).get("format", 0)
-    first_used_in = dict.fromkeys((GRAPH_FILE, WORK_FOLDER), 1) | {PINS_FILE: 2}
+    first_used_in = dict.fromkeys((GRAPH_FILE, WORK_FOLDER), 1) | {PINS_FILE: 2, STEPS_FOLDER: 2}
     first_used_in |= {table: definition(table).get("since_format", 1) for table in table_names()}
     for name in sorted(names_in(folder)):
         path = f"{folder}/{name}"

@@ -70,21 +70,25 @@ def facts_of_pages(pages: DataFrame, run_id: str, progress: Accumulator[int]) ->
 
     def results(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
-            in_text, in_title = mentions_from(row["mentions"]), mentions_from(row["title_mentions"], in_title=True)
-            page = NamedPage(row["url"], document_from(row), in_text, in_title)
-            facts = find_facts(row["doc_id"], page)
-            origin = {column: row[column] for column in ("doc_id", "text_hash", "content_hash")} | {"run_id": run_id}
-            prefix = f"{row['doc_id']} {row['text_hash']} citation"
-            citations = [
-                origin | citation_row(one) | {"citation_id": digest(f"{prefix} {one.start_char} {one.end_char}")}
-                for one in facts.citations
-            ]
-            career_facts = [_career_row(fact, origin) for fact in careers_on(page, facts)]
-            yield origin | claim_row(facts) | {"citations": citations, "career_facts": career_facts}
+            yield found_on(row, run_id)
             progress.add(row["weight"])
 
     lists = ", ".join(f"{table} {list_of(ddl(table))}" for table in _LISTS)
     return map_rows(pages, results, f"{ddl('page_claims')}, {lists}")
+
+
+def found_on(row: Row, run_id: str) -> Row:
+    in_text, in_title = mentions_from(row["mentions"]), mentions_from(row["title_mentions"], in_title=True)
+    page = NamedPage(row["url"], document_from(row), in_text, in_title)
+    facts = find_facts(row["doc_id"], page)
+    origin = {column: row[column] for column in ("doc_id", "text_hash", "content_hash")} | {"run_id": run_id}
+    prefix = f"{row['doc_id']} {row['text_hash']} citation"
+    citations = [
+        origin | citation_row(one) | {"citation_id": digest(f"{prefix} {one.start_char} {one.end_char}")}
+        for one in facts.citations
+    ]
+    career_facts = [_career_row(fact, origin) for fact in careers_on(page, facts)]
+    return origin | claim_row(facts) | {"citations": citations, "career_facts": career_facts}
 
 
 def _career_row(fact: CareerFact, origin: Row) -> Row:

@@ -1,30 +1,34 @@
 """Career facts -> positions, degrees, advising, and each person's institutions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from namerec_core.careers.joining import SURE, Report, career_of
 from namerec_core.pipeline.frames import map_groups
-from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.graph.draft import Draft
+from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope
+from namerec_core.pipeline.graph.steps import Steps
 from namerec_core.storage.schemas import Row, ddl, list_of
 
 
-def tables_of(career_facts: DataFrame, scratch: Scratch, tables: Mapping[str, DataFrame]) -> dict[str, DataFrame]:
-    """`tables` are the new `people`, `person_mentions` and `page_owners`."""
-    facts = with_people(career_facts, tables["person_mentions"], tables["page_owners"])
-    facts = scratch.keep("career_facts", with_usual_spellings(facts))
-    careers = scratch.keep("careers", careers_of(facts))
-    people = (
-        tables["people"].drop("affiliations").join(careers.select("person_id", "affiliations"), "person_id", "left")
-    )
-    return {
-        "positions": careers.select(F.inline("positions")),
-        "degrees": careers.select(F.inline("degrees")),
-        "advising": advising_of(facts),
-        "people": people.withColumn("affiliations", F.coalesce("affiliations", F.array())),
-    }
+def facts_of_people(draft: Draft, steps: Steps, facts: DataFrame) -> tuple[DataFrame, Scope]:
+    """Returns them with the ids of their people, and the people whose facts have changed."""
+    named = steps.scope(facts.select(F.explode(F.array("mention_id", "adviser_mention_id")).alias("mention_id")))
+    facts = with_people(facts, named.of(draft.whole("person_mentions")), draft.whole("page_owners"))
+    placed = steps.update("career_facts", EVERYTHING, with_usual_spellings(facts))
+    changed = steps.fixed(placed.changed("person_id", "adviser_id"))
+    return placed.now, changed.by("person_id") | changed.by(person_id="adviser_id")
+
+
+def put_careers(draft: Draft, steps: Steps, facts: DataFrame, people: Scope) -> DataFrame:
+    """Puts those people's `positions`, `degrees` and `advising`. Returns their `affiliations`."""
+    careers, students = steps.keep(careers_of(people.of(facts))), people.by(student_id="person_id")
+    for table in ("positions", "degrees"):
+        draft.put(table, people, careers.select(F.inline(table)))
+    draft.put("advising", students, students.of(advising_of(facts)))
+    return careers.select("person_id", "affiliations")
 
 
 def with_people(facts: DataFrame, person_mentions: DataFrame, page_owners: DataFrame) -> DataFrame:

@@ -7,7 +7,8 @@ from functools import reduce
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.graph.draft import Draft
+from namerec_core.pipeline.graph.steps import Steps
 from namerec_core.pipeline.store import Store
 
 Tables = Mapping[str, DataFrame]
@@ -19,29 +20,31 @@ _SAID = {"positions": ("role", "organisation", "current"), "degrees": ("degree",
 _SAME = ["subject", "id", "adviser", "said"]
 
 
-def with_history(store: Store, scratch: Scratch, tables: Tables, run_id: str) -> dict[str, DataFrame]:
-    """`tables` are the new graph's. Returns those that have `first_seen`, and this run's rows of `changes`."""
-    old = {table: store.as_seen(table) for table in (*_SUBJECTS, "person_keys")}
+def record_history(draft: Draft, steps: Steps, run_id: str) -> None:
+    """Gives the draft's rows their `first_seen`, and adds this run's rows to `changes`."""
+    store, tables = draft.store, draft.rows
+    old = {table: draft.scopes[table].of(store.as_seen(table)) for table in (*_SUBJECTS, "person_keys")}
+    tables["people"] = steps.keep(tables["people"])
     now = F.lit(datetime.now(UTC))
-    new = _things({table: tables[table].withColumn("first_seen", now) for table in _SUBJECTS})
+    new = _things({table: tables[table].withColumn("first_seen", now) for table in _SUBJECTS}, draft.whole("people"))
     new = new.groupBy(_SAME).agg(F.min("description").alias("description"), F.lit(True).alias("is_there"))
-    moves = _both(tables["person_redirects"], store.read("work_redirects"))
-    before = _followed(_things(old), moves)
+    moves = _both(draft.whole("person_redirects"), store.read("work_redirects"))
+    before = _followed(_things(old, store.as_seen("people")), moves)
     earliest = F.when(F.count("first_seen") == F.count("*"), F.min("first_seen"))  # null is before any time
     gathered = before.groupBy(_SAME).agg(
         earliest.alias("first_seen"), F.collect_list(F.struct("old_id", "description")).alias("olds")
     )
     history = new.join(gathered, _SAME, "full")
     history = history.withColumn("first_seen", F.when(F.col("olds").isNull(), now).otherwise(F.col("first_seen")))
-    history = scratch.keep("history", history)
+    history = steps.keep(history)
 
     seen = history.select(*_SAME, "first_seen")
-    dated = {table: _keyed(tables[table], table).drop("first_seen").join(seen, _SAME) for table in _SUBJECTS}
     changes = _changes(history, _origins(old, tables))
-    return dated | {"changes": changes.withColumns({"run_id": F.lit(run_id), "changed_at": now})}
+    _write_changes(store, changes.withColumns({"run_id": F.lit(run_id), "changed_at": now}))
+    tables |= {table: _keyed(tables[table], table).drop("first_seen").join(seen, _SAME) for table in _SUBJECTS}
 
 
-def write_changes(store: Store, changes: DataFrame) -> None:
+def _write_changes(store: Store, changes: DataFrame) -> None:
     """In place of any that a run added before it died."""
     if store.has_unseen_commits("changes"):
         store.overwrite("changes", store.as_seen("changes").unionByName(changes))
@@ -51,7 +54,11 @@ def write_changes(store: Store, changes: DataFrame) -> None:
 
 def erase_old_words(store: Store) -> None:
     """A description that no longer holds may quote a page that is to be forgotten."""
-    present = _things({table: store.read(table) for table in _SUBJECTS}).select("description").distinct()
+    present = (
+        _things({table: store.read(table) for table in _SUBJECTS}, store.read("people"))
+        .select("description")
+        .distinct()
+    )
     changes = store.read("changes").join(present.withColumn("holds", F.lit(True)), "description", "left")
     store.overwrite("changes", changes.withColumn("description", F.when(F.col("holds"), F.col("description"))))
 
@@ -63,14 +70,14 @@ def _keyed(rows: DataFrame, table: str) -> DataFrame:
     return rows.withColumns({"subject": F.lit(_SUBJECTS[table]), "id": own_id, "adviser": adviser, "said": said})
 
 
-def _things(tables: Tables) -> DataFrame:
-    """The rows of all five tables alike, each with its `description`."""
+def _things(tables: Tables, people: DataFrame) -> DataFrame:
+    """The rows of all five tables alike, each with its `description`. `people` has the names."""
     things = reduce(
         DataFrame.union,
         (_keyed(tables[x], x).select(*_SAME, "first_seen", _words(x).alias("words")) for x in _SUBJECTS),
     )
     for column in ("id", "adviser"):
-        names = tables["people"].select(F.col("person_id").alias(column), F.col("display_name").alias(f"{column}_name"))
+        names = people.select(F.col("person_id").alias(column), F.col("display_name").alias(f"{column}_name"))
         things = things.join(names, column, "left")
     fact = F.concat("id_name", F.lit(": "), F.concat_ws(" ", "words", "adviser_name"))
     description = F.when(F.col("subject").isin("person", "work"), F.col("words")).otherwise(fact)

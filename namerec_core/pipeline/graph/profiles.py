@@ -20,7 +20,8 @@ from namerec_core.identity.rows import PROFILE, REASONS, profile_from, profile_r
 from namerec_core.names.person_name import N_BLOCKINGS
 from namerec_core.pipeline.frames import map_groups, map_rows
 from namerec_core.pipeline.graph import crowds
-from namerec_core.pipeline.scratch import Scratch
+from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope, Update
+from namerec_core.pipeline.graph.steps import Steps
 from namerec_core.storage.schemas import Row, ddl
 
 PROFILES_AT_ONCE = 20_000
@@ -30,6 +31,8 @@ _BLOCKS = [f"block_{way}" for way in range(N_BLOCKINGS)]
 BLOCKED_PROFILE = ", ".join(
     [*(f"{column} string" for column in (*_BLOCKS, "seed", "given_name")), "is_corrected boolean", PROFILE]
 )
+_IN_BLOCK = f"block string, {BLOCKED_PROFILE}"
+"""`block` is where it was resolved. A merge may give it a name of another."""
 _DESCRIBED_AT_ONCE = 500
 
 Step = Callable[[Sequence[Profile], IdentityModel], list[Profile]]
@@ -48,30 +51,48 @@ def blocked_row(profile: Profile, corrected: Container[str]) -> Row:
     )
 
 
-def resolve_across_sites(
-    profiles: DataFrame, corrections: WhoIsWho, scratch: Scratch, at_once: int | None
-) -> DataFrame:
-    """`at_once` is None where the crawl is too small to have a larger block."""
-    merged = partial(_merged, corrected=corrections.same, at_once=at_once or PROFILES_AT_ONCE)
+def people(steps: Steps, profiles: Update, corrections: WhoIsWho, n_mentions: int) -> Update:
+    """The sites' profiles -> a row for each probable person."""
+    merged = partial(_merged, corrected=corrections.same, at_once=PROFILES_AT_ONCE)
 
-    def resolved(rows: DataFrame, block: str) -> DataFrame:
-        parts = rows.withColumns({"part": F.col(block), "label": F.lit("")})
-        if at_once and not (crowded := scratch.keep(f"crowded_{block}", crowds.of(rows, block, at_once))).isEmpty():
-            crowd = crowds.by_certain_clues(rows.join(crowded, block, "left_semi"), block, crowded)
-            crowd = scratch.keep(f"crowd_{block}", merged(crowd, join_certain))
-            crowd = crowds.by_name(crowd, block, crowds.of(crowd, block, at_once))
-            parts = parts.join(crowded, block, "left_anti").unionByName(crowd)
-        return scratch.keep(block, merged(parts, resolve))
+    def resolved(rows: DataFrame) -> DataFrame:
+        parts = rows.withColumns({"part": F.col("block"), "label": F.lit("")})
+        if n_mentions > PROFILES_AT_ONCE and not (crowded := steps.keep(crowds.of(rows, PROFILES_AT_ONCE))).isEmpty():
+            crowd = crowds.by_certain_clues(rows.join(crowded, "block", "left_semi"), crowded)
+            crowd = steps.keep(merged(crowd, join_certain))
+            crowd = crowds.by_name(crowd, crowds.of(crowd, PROFILES_AT_ONCE))
+            parts = parts.join(crowded, "block", "left_anti").unionByName(crowd)
+        return merged(parts, resolve)
 
     first, *later = _BLOCKS
-    profiles = resolved(profiles, first)
-    for block in later:
+    blocks = steps.fixed(profiles.changed(first).by(block=first))
+    joined = steps.update(first, blocks, resolved(blocks.of(profiles.now.withColumn("block", F.col(first)))))
+    joined = joined.map(lambda rows: rows.drop("block"))
+    rows, touched = joined.now, steps.fixed(joined.changed("seed", *later))
+    for way in later:
+        blocks = touched.by(block=way)
+        due = blocks.of(rows.withColumn("block", F.col(way)))
         # Only a block that mixes blocks of the first way has anything new to compare.
-        mixed = profiles.groupBy(block).agg((F.min(first) != F.max(first)).alias("is_mixed")).where("is_mixed")
-        if not (mixed := scratch.keep(f"mixed_{block}", mixed)).isEmpty():
-            changed = resolved(profiles.join(mixed, block, "left_semi"), block)
-            profiles = profiles.join(mixed, block, "left_anti").unionByName(changed)
-    return _corrected(profiles, corrections) if corrections.same else profiles
+        mixed = due.groupBy("block").agg((F.min(first) != F.max(first)).alias("is_mixed")).where("is_mixed")
+        taken = due.join(steps.keep(mixed), "block", "left_semi")
+        rows, touched = _amended(steps, rows, touched, steps.update(way, blocks, _edits(taken, resolved(taken))))
+    if corrections.same or steps.has("corrected"):
+        taken = rows.where("is_corrected").withColumn("block", F.lit(""))
+        edits = steps.update("corrected", EVERYTHING, _edits(taken, _corrected(taken, corrections)))
+        rows, touched = _amended(steps, rows, touched, edits)
+    return steps.update("people", touched.by("seed"), described(touched.by("seed").of(rows)))
+
+
+def _edits(taken: DataFrame, made: DataFrame) -> DataFrame:
+    """A later way leaves most profiles alone. So it stores only those that it made, and which it took for them."""
+    marks = taken.select("block", "seed", *_BLOCKS, F.lit(True).alias("is_taken"))
+    return made.withColumn("is_taken", F.lit(False)).unionByName(marks, allowMissingColumns=True)
+
+
+def _amended(steps: Steps, rows: DataFrame, touched: Scope, edits: Update) -> tuple[DataFrame, Scope]:
+    left = Scope(edits.now.where("is_taken").select("seed")).outside(rows)
+    made = edits.now.where("not is_taken").select(rows.columns)
+    return left.union(made), steps.fixed(touched | edits.changed("seed", *_BLOCKS[1:]))
 
 
 def _merged(profiles: DataFrame, step: Step, *, corrected: Container[str], at_once: int) -> DataFrame:
@@ -80,18 +101,21 @@ def _merged(profiles: DataFrame, step: Step, *, corrected: Container[str], at_on
     def apply(rows: Iterator[Row]) -> Iterator[Row]:
         for _, part in groupby(rows, itemgetter("part")):
             for run in batched(part, lambda _: 1, at_once):
-                people = step(list(map(profile_from, run)), shipped_model()) if len(run) > 1 else None
-                yield from run if people is None else (blocked_row(person, corrected) for person in people)
+                if len(run) == 1:
+                    yield from run
+                else:
+                    people = step(list(map(profile_from, run)), shipped_model())
+                    yield from (blocked_row(person, corrected) | {"block": run[0]["block"]} for person in people)
 
-    return map_rows(profiles.repartition("part").sortWithinPartitions("part", "label", "seed"), apply, BLOCKED_PROFILE)
+    return map_rows(profiles.repartition("part").sortWithinPartitions("part", "label", "seed"), apply, _IN_BLOCK)
 
 
 def _corrected(profiles: DataFrame, corrections: WhoIsWho) -> DataFrame:
-    def apply(_: object, rows: Sequence[Row]) -> Iterator[Row]:
-        return (blocked_row(person, corrections.same) for person in corrections.apply(list(map(profile_from, rows))))
+    def apply(block: str, rows: Sequence[Row]) -> Iterator[Row]:
+        people = corrections.apply(list(map(profile_from, rows)))
+        return (blocked_row(person, corrections.same) | {"block": block} for person in people)
 
-    corrected = map_groups(profiles.where("is_corrected"), "is_corrected", apply, BLOCKED_PROFILE)
-    return profiles.where("not is_corrected").unionByName(corrected)
+    return map_groups(profiles, "block", apply, _IN_BLOCK)
 
 
 def described(profiles: DataFrame) -> DataFrame:
@@ -106,21 +130,9 @@ def described(profiles: DataFrame) -> DataFrame:
                 if is_listed(person, confidence) or row["is_corrected"]:
                     yield row | describe(person) | {"cluster": min(person.members), "confidence": confidence}
 
-    columns = f"cluster string, members {REASONS}, doubts {REASONS}, identifiers map<string,string>, {ddl('people')}"
+    columns = f"seed string, cluster string, members {REASONS}, doubts {REASONS}, identifiers map<string,string>"
     return map_rows(
-        profiles.withColumn("is_author", F.col("works").isNotNull()).drop(*EVIDENCE, "circle"), rows_of, columns
+        profiles.withColumn("is_author", F.col("works").isNotNull()).drop(*EVIDENCE, "circle"),
+        rows_of,
+        f"{columns}, {ddl('people')}",
     )
-
-
-def identifiers_of(people: DataFrame) -> DataFrame:
-    given = people.select("person_id", F.explode("identifiers").alias("identifier", "doc_id"))
-    scheme, value = (F.split("identifier", " ", 2)[n] for n in (0, 1))
-    return given.select("person_id", scheme.alias("scheme"), value.alias("value"), "doc_id")
-
-
-def possible_duplicates(people: DataFrame, person_keys: DataFrame) -> DataFrame:
-    doubts = people.select(F.col("person_id").alias("own_id"), F.inline("doubts")).join(person_keys, "key")
-    ids = F.col("own_id"), F.col("person_id")
-    likeliest = F.max(F.struct("score", F.concat_ws(": ", "reason", "evidence").alias("evidence"))).alias("likeliest")
-    pairs = doubts.where(ids[0] != ids[1]).groupBy(F.least(*ids).alias("person_a"), F.greatest(*ids).alias("person_b"))
-    return pairs.agg(likeliest).select("person_a", "person_b", "likeliest.*")

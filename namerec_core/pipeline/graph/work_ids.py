@@ -3,23 +3,33 @@
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from namerec_core.pipeline.graph.draft import Draft
 from namerec_core.pipeline.graph.ids import followed
-from namerec_core.pipeline.scratch import Scratch
-from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope
+from namerec_core.pipeline.graph.steps import Steps
 
 
-def with_lasting_ids(store: Store, works: DataFrame, scratch: Scratch) -> DataFrame:
-    """Writes `work_redirects`. They go first: should the run die, the next drops those of ids that still live."""
+def put_with_lasting_ids(draft: Draft, steps: Steps, found: DataFrame, titles: Scope) -> DataFrame:
+    """`found` are the works of those titles, with the ids that they would get if new. Returns them with their own."""
+    store = draft.store
     if store.is_empty("works"):
+        works = steps.update("works", titles, found.withColumn("new_id", F.col("work_id"))).came
+        draft.put("works", EVERYTHING, works)
         return works
-    heirs = scratch.keep("heirs", _heirs(store.read("works"), works))
-    works = scratch.keep("lasting_works", _with_ids(works, heirs))
-    retired = heirs.join(works, "new_id").where(F.col("old_id") != F.col("work_id")).select("old_id", "work_id")
+    old_ids = steps.fixed(titles.leading_to("work_id", steps.stored("works", found.schema)))
+    found, old = steps.keep(found), store.read("works")
+    heirs = steps.keep(_heirs(old_ids.of(old), found))
+    staying = old_ids.outside(old).select(F.col("work_id").alias("old_id"), F.col("work_id").alias("new_id"))
+    works = steps.update("works", titles, _with_ids(found, heirs, staying))
+    draft.put("works", steps.fixed(old_ids | Scope(works.came.select("work_id"))), works.came)
+
+    # The redirects go first: should the run die, the next drops those of ids that still live.
+    retired = heirs.join(works.came, "new_id").where(F.col("old_id") != F.col("work_id")).select("old_id", "work_id")
     redirects = store.read("work_redirects").union(retired)
     if not redirects.isEmpty():
-        direct = followed(redirects, works, "work_id").groupBy("old_id").agg(F.min("work_id").alias("work_id"))
-        store.overwrite("work_redirects", scratch.keep("work_redirects", direct))
-    return works
+        direct = followed(redirects, works.now, "work_id").groupBy("old_id").agg(F.min("work_id").alias("work_id"))
+        store.overwrite("work_redirects", direct)
+    return works.came
 
 
 def _heirs(old: DataFrame, new: DataFrame) -> DataFrame:
@@ -45,10 +55,11 @@ def _heirs(old: DataFrame, new: DataFrame) -> DataFrame:
     return overlaps.groupBy("old_id").agg(heir.alias("heir")).select("old_id", "heir.new_id", "heir.weight")
 
 
-def _with_ids(works: DataFrame, heirs: DataFrame) -> DataFrame:
-    """A work keeps the weightiest id that it has inherited. One without must not take an id that another inherited."""
+def _with_ids(works: DataFrame, heirs: DataFrame, staying: DataFrame) -> DataFrame:
+    """A work keeps the weightiest id that it has inherited. One without must not take an id that another has."""
     kept = heirs.groupBy("new_id").agg(F.max(F.struct("weight", "old_id"))["old_id"].alias("kept"))
-    taken = heirs.select(F.col("old_id").alias("new_id"), F.col("new_id").alias("taker"))
+    held = heirs.select(staying.columns).union(staying)
+    taken = held.select(F.col("old_id").alias("new_id"), F.col("new_id").alias("taker"))
     both = works.withColumnRenamed("work_id", "new_id").join(kept, "new_id", "left").join(taken, "new_id", "left")
     other_id = F.substring(F.sha2(F.concat("new_id", "taker", F.to_json("citations")), 256), 1, 20)
-    return both.withColumn("work_id", F.coalesce("kept", other_id, "new_id"))
+    return both.withColumn("work_id", F.coalesce("kept", other_id, "new_id")).drop("kept", "taker")

@@ -7,9 +7,10 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from namerec_core.pipeline.frames import map_groups, map_rows
-from namerec_core.pipeline.graph.work_ids import with_lasting_ids
-from namerec_core.pipeline.scratch import Scratch
-from namerec_core.pipeline.store import Store
+from namerec_core.pipeline.graph.draft import Draft
+from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope, Update
+from namerec_core.pipeline.graph.steps import Steps
+from namerec_core.pipeline.graph.work_ids import put_with_lasting_ids
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row, ddl
 from namerec_core.works.grouping import MAX_AUTHORS, group_works
@@ -37,36 +38,61 @@ def _listing_from(row: Row) -> Listing:
     return Listing._make(map(row.get, Listing._fields))._replace(credits=[Credit(**one) for one in row["credits"]])
 
 
-def tables_of(store: Store, listings: DataFrame, person_keys: DataFrame, scratch: Scratch) -> dict[str, DataFrame]:
+def put_works(draft: Draft, steps: Steps, listings: Update, moved_keys: Scope) -> Scope:
+    """Puts `works`, `authorships` and `collaborations`. Returns the people whose authorships have changed."""
+    person_keys, usual = draft.whole("person_keys"), _usual_titles(steps, listings)
+    filed = listings.map(lambda rows: _filed(rows.drop("clues"), usual.now))
+    refiled = steps.fixed(usual.changed("title_key", "usual"))
+    credited = filed.now.select("title_key", F.explode("credits.key").alias("key"))
+    titles = filed.changed("title_key") | moved_keys.leading_to("title_key", credited)
+    titles = steps.fixed(titles | refiled.by("title_key") | refiled.by(title_key="usual"))
+
     leads = person_keys.select(F.col("key").alias("lead_key"), F.col("person_id").alias("lead_person"))
-    listings = with_usual_title_keys(listings, scratch).join(leads, "lead_key", "left")
-    works = with_lasting_ids(store, scratch.keep("works", works_of(listings)), scratch)
-    authorships = scratch.keep("authorships", authorships_of(works, person_keys))
-    return {"works": works, "authorships": authorships, "collaborations": collaborations_of(authorships)}
+    works = put_with_lasting_ids(
+        draft, steps, works_of(steps.looked_up(titles.of(filed.now), leads, "lead_key")), titles
+    )
+    authorships = steps.update("authorships", titles, authorships_of(works, person_keys))
+    draft.put("authorships", draft.scopes["works"], authorships.came)
+
+    pairs = steps.fixed(authorships.map(_pairs).changed("person_a", "person_b"))
+    shared = steps.fixed(pairs.by(person_id="person_a").leading_to("work_id", authorships.now))
+    draft.put("collaborations", pairs, _collaborations(pairs.of(_pairs(shared.of(authorships.now)))))
+    return authorships.changed("person_id")
 
 
-def with_usual_title_keys(listings: DataFrame, scratch: Scratch) -> DataFrame:
-    """The ways to write one title get one `title_key`."""
+def _usual_titles(steps: Steps, listings: Update) -> Update:
+    """The ways to write one title get one key: for each other `title_key` and its `scope`, the `usual` one."""
 
     def moves(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             for variant, usual in same_titles(row["clue"], [Variant(**one) for one in row["variants"]]):
-                yield {"title_key": title_key(variant.title), "scope": variant.scope, "usual": usual}
+                yield row | {"title_key": title_key(variant.title), "scope": variant.scope, "usual": usual}
 
+    clued = listings.map(
+        lambda rows: rows.select(F.explode("clues").alias("clue"), "title_key", "scope", "title", "doc_id")
+    )
+    clues = steps.fixed(clued.changed("clue"))
     variants = (
-        listings.select(F.explode("clues").alias("clue"), "title_key", "scope", "title", "doc_id")
+        clues.of(clued.now)
         .groupBy("clue", "title_key", "scope")
         .agg(F.min("title").alias("title"), F.collect_set("doc_id").alias("doc_ids"))
         .groupBy("clue")
         .agg(F.collect_list(F.struct(*Variant._fields)).alias("variants"), F.count_distinct("title_key").alias("n"))
         .where(F.col("n") > 1)
     )
-    usual = map_rows(variants, moves, "title_key string, scope string, usual string")
-    usual = scratch.keep("usual_titles", usual.groupBy("title_key", "scope").agg(F.min("usual").alias("usual")))
-    for _ in range(2):  # a slip may lead to a title that an identifier leads on to another
-        moved = listings.join(usual, ["title_key", "scope"], "left")
-        listings = moved.withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual")
-    return listings.drop("clues")
+    found = steps.update(
+        "moves", clues, map_rows(variants, moves, "clue string, title_key string, scope string, usual string")
+    )
+    usual = found.now.groupBy("title_key", "scope").agg(F.min("usual").alias("usual"))
+    # A slip may lead to a title that an identifier leads on to another.
+    onward = _filed(usual.select(F.col("title_key").alias("first"), "scope", F.col("usual").alias("title_key")), usual)
+    ends = onward.select(F.col("first").alias("title_key"), "scope", F.col("title_key").alias("usual"))
+    return steps.update("usual_titles", EVERYTHING, ends)
+
+
+def _filed(rows: DataFrame, usual: DataFrame) -> DataFrame:
+    moved = rows.join(usual, ["title_key", "scope"], "left")
+    return moved.withColumn("title_key", F.coalesce("usual", "title_key")).drop("usual")
 
 
 def works_of(listings: DataFrame) -> DataFrame:
@@ -81,30 +107,37 @@ def works_of(listings: DataFrame) -> DataFrame:
             titles = sorted({row[column] for row in own for column in ("title", "read_title")})
             corrected = {column: value for row in own for column, value in row["corrected"].items() if value}
             work_id = digest(f"{key} {author} {seen[author]}")
-            yield work.row() | corrected | {"work_id": work_id, "titles": titles}
+            yield work.row() | corrected | {"title_key": key, "work_id": work_id, "titles": titles}
 
-    return map_groups(listings, "title_key", works, f"{ddl('works')}, credits {_CREDITS}, titles array<string>")
+    columns = f"{ddl('works')}, title_key string, credits {_CREDITS}, titles array<string>"
+    return map_groups(listings, "title_key", works, columns)
 
 
 def authorships_of(works: DataFrame, person_keys: DataFrame) -> DataFrame:
-    credits = works.select("work_id", "year", "kind", "n_authors", F.inline("credits")).join(person_keys, "key")
-    return credits.groupBy("work_id", "year", "kind", "n_authors", "person_id", "role").agg(
+    about = ("title_key", "work_id", "year", "kind", "n_authors")
+    credits = works.select(*about, F.inline("credits")).join(person_keys, "key")
+    return credits.groupBy(*about, "person_id", "role").agg(
         F.min("position").alias("position"), F.bool_and("implied").alias("implied")
     )
 
 
-def collaborations_of(authorships: DataFrame) -> DataFrame:
+def _pairs(authorships: DataFrame) -> DataFrame:
+    """A row for each two authors of a work."""
     teams = (
         authorships.where((F.col("role") == "author") & F.col("n_authors").between(2, MAX_AUTHORS))
         .where(F.col("kind") != "talk")
         .groupBy("work_id", "year", "n_authors")
         .agg(F.collect_list("person_id").alias("team"))
     )
-    pairs = (
+    return (
         teams.withColumn("person_a", F.explode("team"))
         .withColumn("person_b", F.explode("team"))
         .where(F.col("person_a") < F.col("person_b"))
+        .drop("team")
     )
+
+
+def _collaborations(pairs: DataFrame) -> DataFrame:
     # Decimals add up to the same in any order.
     share = (1 / (F.col("n_authors") - 1)).cast("decimal(18, 12)")
     return pairs.groupBy("person_a", "person_b").agg(
