@@ -18,7 +18,7 @@ from torchcrf import CRF
 from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
 from namerec_core.models.cognn.model import CogNN
 from namerec_core.models.crf_loss import crf_loss
-from namerec_core.models.inputs import Passage
+from namerec_core.models.inputs import Passage, concatenate
 from namerec_core.models.tagger import Scores, Tagger
 from namerec_core.names.labelling import WordClasses
 from namerec_core.names.labels import FORMS, N_FORM_CLASSES, N_SPAN_CLASSES, PARTS, SIZES, Span, span_classes
@@ -80,7 +80,8 @@ class Fusion(Tagger):
         return Scores(_CERTAIN * torch.eye(N_SPAN_CLASSES)[spans], torch.zeros(len(spans), N_FORM_CLASSES))
 
     def _emissions(self, passages: Sequence[Passage]) -> list[Tensor]:
-        vectors, filled, word_places = self.inputs.chunked(passages)
+        tokens, filled, word_places = self.inputs.chunked(passages)
+        vectors = self.inputs.dropout(self.inputs.embedded(concatenate(passages)))[tokens]
         states = [self.inputs.dropout(lstm(vectors, filled)) for lstm in self.lstms]
         emissions = []
         for number, output in enumerate(self.outputs):

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from namerec_core.models.crf import Floats, Spans
 from namerec_core.models.inputs import Ints, ranges
@@ -29,10 +31,13 @@ class Words:
         self.joinable = np.concatenate([page.joinable for page in pages])
         self.follows_comma = np.concatenate([page.follows_comma for page in pages])
 
+    @cached_property
+    def strings(self) -> NDArray[np.object_]:
+        return np.concatenate([np.array(page.strings, object)[page.words] for page in self.pages])
+
     def spellings(self, words: Ints) -> list[tuple[int, str]]:
         """With the number of the page."""
-        places = zip(self.page[words].tolist(), self.token[words].tolist(), strict=True)
-        return [(page, self.pages[page].strings[token]) for page, token in places]
+        return list(zip(self.page[words].tolist(), self.strings[words].tolist(), strict=True))
 
 
 def with_known_words(words: Words, scores: Floats, spans: Spans, in_reach: Ints) -> Floats:
@@ -43,9 +48,8 @@ def with_known_words(words: Words, scores: Floats, spans: Spans, in_reach: Ints)
     known = Counter(
         (page, word.casefold()) for page, word in words.spellings(sure) if len(word) > 2 and not word.islower()
     )
-    counts = [
-        0 if word.islower() else known.get((page, word.casefold()), 0) for page, word in words.spellings(in_reach)
-    ]
+    in_reach = in_reach[~np.fromiter(map(str.islower, words.strings[in_reach]), bool)]
+    counts = [known.get((page, word.casefold()), 0) for page, word in words.spellings(in_reach)]
     found = in_reach[np.array(counts) > np.isin(in_reach, sure)]
     seconds = found[1:][(np.diff(found) == 1) & (np.diff(words.token[found]) == 1)]
     raised = scores.copy()

@@ -1,9 +1,9 @@
 """The taggers that read a page together. Each later one reads only a part, and its scores are averaged in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from namerec_core.document.language import language_of
 from namerec_core.inference.bundles import Bundle
+from namerec_core.inference.consulting import Advice, by_page, consulted, unsure
 from namerec_core.inference.weights import load_model
 from namerec_core.inference.word_finder import EncodedPage, WordFinder, east_asian_words
 from namerec_core.models.crf import Floats
@@ -21,21 +22,11 @@ from namerec_core.names.name import Name
 from namerec_core.names.scripts import has_east_asian, japanese_and_korean_lines, with_cyrillic_lines
 from namerec_core.names.tokens import Tokens
 
-T = TypeVar("T", bound=np.generic)
-
 _OTHER_LANGUAGES = frozenset("de es fr ja ko pt ru uk".split())
 
 
-class _Advice(NamedTuple):
-    """When a later tagger is asked, and how much it counts. The numbers were chosen on the dev pages."""
-
-    sure_of_span: float
-    sure_of_form: float
-    tokens_around: int
-    share: float
-
-
-_OF_MAIN, _OF_MULTILINGUAL = _Advice(0.98, 0.9, 12, 0.5), _Advice(0.9, 0.7, 8, 0.4)
+# Chosen on the dev pages.
+_OF_MAIN, _OF_MULTILINGUAL = Advice(0.98, 0.9, 12, 0.5), Advice(0.9, 0.7, 8, 0.4)
 _MOST_IN_OTHER_LANGUAGES = 2.5
 """The log-odds that the English taggers may add there. They are too sure that a word they cannot read is no name."""
 
@@ -75,16 +66,16 @@ class Panel:
         scores = self._first.score(pages, batch_tokens)
         models = np.full(len(scores), (self._seats.scout or self._seats.main).label, object)
         if self._seats.scout:
-            excerpts = _unsure(self._first, pages, scores, _OF_MAIN)
-            models[_consulted(self._main, excerpts, scores, _OF_MAIN, batch_tokens)] = self._seats.main.label
-        opinions = [Opinion(*own, []) for own in zip(_by_page(pages, scores), _by_page(pages, models), strict=True)]
+            excerpts = unsure(self._first, pages, scores, _OF_MAIN)
+            models[consulted(self._main, excerpts, scores, _OF_MAIN, batch_tokens)] = self._seats.main.label
+        opinions = [Opinion(*own, []) for own in zip(by_page(pages, scores), by_page(pages, models), strict=True)]
         if multilingual := self._seats.multilingual:
             for page, opinion in zip(pages, opinions, strict=True):
                 self._read_other_languages(page.tokens, opinion, multilingual.label, batch_tokens)
             if self._seats.scout:
-                excerpts = _unsure(self._last, pages, scores, _OF_MULTILINGUAL, models == self._seats.main.label)
+                excerpts = unsure(self._last, pages, scores, _OF_MULTILINGUAL, models == self._seats.main.label)
                 if any(excerpt.read_words.any() for excerpt in excerpts):
-                    rows = _consulted(self._multilingual, excerpts, scores, _OF_MULTILINGUAL, batch_tokens)
+                    rows = consulted(self._multilingual, excerpts, scores, _OF_MULTILINGUAL, batch_tokens)
                     models[rows] = multilingual.label
         return opinions
 
@@ -120,38 +111,8 @@ class Panel:
         return load_model(bundle, Tagger).for_inference(self._device, self._dtype)
 
 
-def _unsure(
-    finder: WordFinder,
-    pages: Sequence[EncodedPage],
-    scores: Floats,
-    advice: _Advice,
-    among: NDArray[np.bool_] | bool = True,
-) -> list[EncodedPage]:
-    """The pages, to be read only around the words whose labels are in doubt."""
-    of_span, of_form = finder.sureness(pages, scores)
-    doubts = _by_page(pages, among & ((of_span < advice.sure_of_span) | (of_form < advice.sure_of_form)))
-    return [
-        replace(page, is_read=page.tokens.near(is_doubtful, advice.tokens_around))
-        for page, is_doubtful in zip(pages, doubts, strict=True)
-    ]
-
-
-def _consulted(
-    finder: WordFinder, excerpts: Sequence[EncodedPage], scores: Floats, advice: _Advice, batch_tokens: int
-) -> NDArray[np.bool_]:
-    """Averages the finder's log-scores into `scores`. Returns which words it read."""
-    rows = np.concatenate([excerpt.read_words for excerpt in excerpts])
-    own = [replace(one, passage=finder.tagger.vocabulary.encode(one.tokens)) for one in excerpts]
-    scores[rows] = (1 - advice.share) * scores[rows] + advice.share * finder.score(own, batch_tokens)
-    return rows
-
-
 def _muted(scores: Floats) -> Floats:
     span, form = np.split(scores, [N_SPAN_CLASSES], 1)
     behind = np.concatenate([classes - classes.max(1, keepdims=True) for classes in (span, form)], 1)
     muted: Floats = (behind / 2).clip(-_MOST_IN_OTHER_LANGUAGES)
     return muted
-
-
-def _by_page(pages: Sequence[EncodedPage], of_words: NDArray[T]) -> list[NDArray[T]]:
-    return np.split(of_words, np.cumsum([len(page.tokens.words) for page in pages])[:-1])

@@ -46,6 +46,17 @@ class Passage:
         of_tokens = (self.n_pieces[is_kept], self.shapes[is_kept], self.spacings[is_kept], self.is_word[is_kept])
         return Passage(pieces, *of_tokens, len(pieces))
 
+    def distinct(self) -> tuple["Passage", Ints]:
+        """Its tokens without repeats, and for each token which of those it is."""
+        records = np.zeros((len(self.n_pieces), _RECORD_WIDTH), np.int32)
+        records[:, 0], records[:, 1] = self.shapes, self.spacings
+        places = ranges(2 + _RECORD_WIDTH * np.arange(len(records)), self.n_pieces)
+        records.put(places, self.pieces + 1)
+        _, firsts, which = np.unique(records.view(f"V{records[0].nbytes}")[:, 0], True, True)
+        is_first = np.zeros(len(records), bool)
+        is_first[firsts] = True
+        return self.only(is_first), (is_first.cumsum() - 1)[firsts[which]]
+
     def cut(self, limit: int, preferred: NDArray[np.bool_]) -> list["Passage"]:
         """Stretches of at most `limit` pieces, each starting at a preferred token if one is near."""
         offsets = np.concatenate([[0], self.n_pieces.cumsum()])

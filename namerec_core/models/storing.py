@@ -16,7 +16,12 @@ def save_weights(network: nn.Module, path: Path, *, quantised: bool = True) -> N
 
 
 def load_weights(network: nn.Module, path: Path) -> None:
-    network.load_state_dict(_dequantise(load_file(path)), assign=True)
+    """In place, so that no matrix is in memory twice."""
+    stored = load_file(path)
+    network.load_state_dict({name: weight for name, weight in stored.items() if not name.endswith(_SCALE)})
+    for name, weight in network.state_dict().items():
+        if stored[name].dtype == torch.int8:
+            weight *= stored[name + _SCALE]
 
 
 def _quantise(weights: dict[str, Tensor]) -> dict[str, Tensor]:
@@ -26,11 +31,3 @@ def _quantise(weights: dict[str, Tensor]) -> dict[str, Tensor]:
             stored[name + _SCALE] = scale = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
             stored[name] = (weight / scale).round().to(torch.int8)
     return stored
-
-
-def _dequantise(stored: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {
-        name: weight * stored[name + _SCALE] if weight.dtype == torch.int8 else weight
-        for name, weight in stored.items()
-        if not name.endswith(_SCALE)
-    }

@@ -41,6 +41,12 @@ def test_a_batch_scores_the_same_as_one_by_one(tagger, passages):
     torch.testing.assert_close(scores(tagger, passages), torch.cat([scores(tagger, [one]) for one in passages]))
 
 
+def test_the_shortcuts_of_inference_score_as_training_does(tagger, passages):
+    with torch.inference_mode():
+        quick = scores(tagger, passages)
+    torch.testing.assert_close(quick, scores(tagger, passages))
+
+
 def test_a_reloaded_bundle_scores_the_same(tagger, passages, tmp_path):
     save_model(tagger, tmp_path)
     torch.testing.assert_close(

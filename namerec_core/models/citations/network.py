@@ -38,7 +38,9 @@ class _Convolution(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         step = self.dilation
         padded = F.pad(self.norm(tokens), (0, 0, step, step))
-        return tokens + F.relu(self.mix(torch.cat([padded[: -2 * step], padded[step:-step], padded[2 * step :]], 1)))
+        before, here, after = self.mix.weight.T.chunk(3)
+        mixed = torch.addmm(self.mix.bias, padded[step:-step], here)
+        return tokens + mixed.addmm_(padded[: -2 * step], before).addmm_(padded[2 * step :], after).relu_()
 
 
 class _AlongTheLine(nn.Module):

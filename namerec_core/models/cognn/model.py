@@ -10,7 +10,7 @@ from torchcrf import CRF
 
 from namerec_core.models.chunks import plan_chunks
 from namerec_core.models.cognn.config import CogNNConfig
-from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion
+from namerec_core.models.cognn.layers import BiLSTM, CoAttention, GatedFusion, is_plain_inference, side_by_side
 from namerec_core.models.crf_loss import crf_loss
 from namerec_core.models.inputs import N_SHAPES, N_SPACINGS, Passage, Vocabulary, concatenate
 from namerec_core.models.projection import principal_components
@@ -70,24 +70,31 @@ class CogNN(Tagger):
         return self.pieces
 
     def forward(self, passages: Sequence[Passage]) -> Scores:
-        vectors, filled, word_places = self.chunked(passages)
-        token_states = self.dropout(self.token_network.lstm(vectors, filled))
-        form_states = self.dropout(self.form_network.lstm(vectors, filled))
+        whole, (tokens, filled, word_places) = concatenate(passages), self.chunked(passages)
+        token_states, form_states = self._states(whole, tokens, filled)
         return Scores(
             self.token_network(token_states, form_states, filled, word_places),
             self.form_network(form_states, token_states, filled, word_places),
         )
 
     def chunked(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor, Tensor]:
-        """The input vectors (chunks, tokens, width), which places are filled, and the flat place of each word."""
+        """The token in each place (chunks, tokens), which places are filled, and the flat place of each word."""
         lengths = [len(passage.n_pieces) for passage in passages]
         size = self.config.chunk_size
         chunks = plan_chunks(lengths, [size // 8] * len(passages), size)
         used = min(size, max(lengths))
-        whole = concatenate(passages)
-        chunk, place = np.divmod(chunks.best_place[whole.is_word], size)
-        vectors = functional.embedding(self.on_device(chunks.items[:, :used]), self.dropout(self._embed(whole)))
-        return vectors, self.on_device(chunks.filled[:, :used]), self.on_device(chunk * used + place)
+        chunk, place = np.divmod(chunks.best_place[np.concatenate([one.is_word for one in passages])], size)
+        tokens, filled = (self.on_device(places[:, :used]) for places in (chunks.items, chunks.filled))
+        return tokens, filled, self.on_device(chunk * used + place)
+
+    def _states(self, passage: Passage, tokens: Tensor, filled: Tensor) -> list[Tensor]:
+        """Of the token network and of the form network: (chunks, tokens, 2 * hidden width)."""
+        lstms = self.token_network.lstm, self.form_network.lstm
+        if is_plain_inference(self.pieces.weight) and self.config.n_layers == 1:
+            distinct, which = passage.distinct()
+            return side_by_side(lstms, self.embedded(distinct), self.on_device(which)[tokens], filled)
+        vectors = functional.embedding(tokens, self.dropout(self.embedded(passage)))
+        return [self.dropout(lstm(vectors, filled)) for lstm in lstms]
 
     def loss(self, passages: Sequence[Passage], classes: WordClasses) -> Tensor:
         """The joint loss of section 4.1.4."""
@@ -100,7 +107,7 @@ class CogNN(Tagger):
     def transitions(self) -> Scores:
         return Scores(self.token_network.crf.transitions, self.form_network.crf.transitions)
 
-    def _embed(self, passage: Passage) -> Tensor:
+    def embedded(self, passage: Passage) -> Tensor:
         """(tokens, width). Most surnames are unseen, so a word is its first piece and its mean piece."""
         pieces = self.on_device(passage.pieces)
         firsts = self.on_device(passage.n_pieces.cumsum() - passage.n_pieces)
