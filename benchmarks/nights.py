@@ -13,9 +13,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from random import Random
 
-from benchmarks.made_up import citations
+from benchmarks.crawls import add_a_paper_to
 
 PROJECT = Path(__file__).parents[1]
 
@@ -29,7 +28,7 @@ def seconds_to_run(checkout: Path, crawl: Path, tables: Path) -> float:
 
 def measure(checkout: Path, folder: Path, n_pages: int, n_changed: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as work:
-        crawl, tables, rng = Path(work, "crawl"), Path(work, "tables"), Random(0)
+        crawl, tables = Path(work, "crawl"), Path(work, "tables")
         pages = {crawl / file.relative_to(folder): file for file in sorted(folder.rglob("*.html"))[:n_pages]}
         for copy, file in pages.items():
             copy.parent.mkdir(parents=True, exist_ok=True)
@@ -37,8 +36,7 @@ def measure(checkout: Path, folder: Path, n_pages: int, n_changed: int) -> dict[
         seconds = {"the examples": seconds_to_run(checkout, PROJECT / "examples", Path(work, "examples"))}
         seconds[f"{len(pages):,} pages"] = seconds_to_run(checkout, crawl, tables)
         seconds["a night with nothing new"] = seconds_to_run(checkout, crawl, tables)
-        for page in rng.sample(sorted(pages), n_changed):
-            page.write_bytes(page.read_bytes() + f"<p>{citations(rng, 1)[0]}".encode())
+        add_a_paper_to(n_changed, crawl)
         return seconds | {f"a night with {n_changed:,} changed": seconds_to_run(checkout, crawl, tables)}
 
 

@@ -2,10 +2,9 @@
 
     python -m benchmarks.spark_rate FOLDER [--pages N] [CRAWL...]
 
-The HTML files below FOLDER repeat, each with a line of its own, until there are N pages. In the crawl
-`uneven`, 1% of the pages hold half the text. `largest` is one page of names at the size limit, for its
-memory alone. The bare rate is that of one process a core, which parses every fifth page and finds its names and
-facts. Run it on an idle Linux machine.
+The crawls are made from the HTML files below FOLDER. In `uneven`, 1% of N pages hold half the text. `largest` is one
+page of names at the size limit, for its memory alone. `benchmarks.scaling` has an ordinary crawl, and says what the
+bare rate is. Run it on an idle Linux machine.
 """
 
 import argparse
@@ -27,12 +26,9 @@ from namerec_core.document.limits import Limits
 from namerec_core.document.parsing import parse_page
 
 MIN_SHARE, MAX_WORKER_MB = 0.8, 1500
+_MOST_SAMPLED = 1_500
 
 Page = tuple[bytes, str]
-
-
-def real(pages: list[Page], n_pages: int) -> Iterator[bytes]:
-    return (markup for markup, _ in islice(cycle(pages), n_pages))
 
 
 def uneven(pages: list[Page], n_pages: int) -> Iterator[bytes]:
@@ -76,6 +72,14 @@ def bare_rate(markups: list[bytes]) -> float:
     return sum(map(n_read, batched(markups, lambda _: 1, 200))) / (time.perf_counter() - started)
 
 
+def bare_rate_of(markups: list[bytes]) -> float:
+    """Of all cores together, on a sample of the pages."""
+    n_cores, sample = len(os.sched_getaffinity(0)), Random(0).sample(markups, min(len(markups) // 4, _MOST_SAMPLED))
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    with ProcessPoolExecutor(n_cores, get_context("spawn")) as pool:
+        return sum(pool.map(bare_rate, [sample[core::n_cores] for core in range(n_cores)]))
+
+
 def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
     with tempfile.TemporaryDirectory() as work:
         folder, tables = Path(work, "crawl"), Path(work, "tables")
@@ -91,18 +95,14 @@ def meets_targets(title: str, crawl: Iterator[bytes]) -> bool:
     print(f"  a worker's peak: {run.worker_peak_mb:,.0f} MB (at most {MAX_WORKER_MB:,})", flush=True)
     if len(texts) == 1:
         return run.worker_peak_mb <= MAX_WORKER_MB
-    n_cores, by_length = len(os.sched_getaffinity(0)), sorted(zip(map(len, texts), markups, strict=True))
-    sample = [markup.encode() for _, markup in by_length[2::5]]
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    with ProcessPoolExecutor(n_cores, get_context("spawn")) as pool:
-        bare = sum(pool.map(bare_rate, [Random(0).sample(sample, len(sample))[i::n_cores] for i in range(n_cores)]))
+    bare = bare_rate_of([markup.encode() for markup in markups])
     share = n_characters / run.seconds / bare
-    print(f"  {share:.0%} (at least {MIN_SHARE:.0%}) of {bare:,.0f} characters a second on {n_cores} cores", flush=True)
+    print(f"  {share:.0%} (at least {MIN_SHARE:.0%}) of {bare:,.0f} characters a second", flush=True)
     return share >= MIN_SHARE and run.worker_peak_mb <= MAX_WORKER_MB and statuses == {"ok"}
 
 
 def main() -> int:
-    crawls = {crawl.__name__: crawl for crawl in (real, uneven, largest)}
+    crawls = {crawl.__name__: crawl for crawl in (uneven, largest)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("crawls", nargs="*", metavar="CRAWL", help=f"some of {', '.join(crawls)}")

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 from namerec_core.batching import batched
 from namerec_core.pipeline.schemas import struct
@@ -18,6 +19,7 @@ from namerec_core.storage.column_types import arrow_schema
 from namerec_core.storage.schemas import Row
 
 _ROW_BYTES, _ITEM_BYTES, _BATCH_BYTES = 1_000, 300, 4_000_000
+_FEW_KEYS = 200_000
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
@@ -63,6 +65,11 @@ def from_driver(spark: SparkSession, rows: Iterable[Row], schema: str) -> DataFr
     if cells := [[row.get(name) for name in columns.names] for row in rows]:
         return spark.createDataFrame(pd.DataFrame(cells, columns=columns.names, dtype=object), columns)
     return read_parquet(spark, [], columns)
+
+
+def sent_if_few(keys: DataFrame, n_rows: int) -> DataFrame:
+    """For a join with a large table, which Spark would otherwise shuffle before it saw how few the keys are."""
+    return F.broadcast(keys) if n_rows <= _FEW_KEYS else keys
 
 
 def collected(rows: DataFrame) -> list[Row]:

@@ -34,6 +34,7 @@ _DEFAULTS = {
     # Compressed HTML is far larger in memory than Spark's estimate from its files.
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "10m",
+    "spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs": "false",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
     # We read the tables' files as Parquet, which Databricks refuses by default.

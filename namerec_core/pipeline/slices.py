@@ -18,9 +18,13 @@ from namerec_core.pipeline.scratch import Scratch
 
 # More tasks than cores even out their differences in speed, and make the progress bar move.
 _TASKS_IN_A_SHARE = 8
+_SHARES_FOR_ONE_TASK = 0.002
+"""So little work takes less time than dealing it out."""
 _KEY_DIGITS, _DRAWS_A_TASK = 8, 30
 _CHARACTERS_TO_START_A_PAGE = 200
 _PACE = "{rate_fmt}, {remaining} left"
+
+_Keys = tuple[str, str] | None
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,8 @@ class Slice:
     rows: DataFrame
     tasks: DataFrame
     """The same rows, in partitions of about the same weight."""
-    keys: tuple[str, str]
-    """The smallest key and the largest."""
+    keys: _Keys
+    """The smallest key and the largest, unless it is the only slice."""
     progress: Accumulator[int]
     """Tasks add the weight that they have done."""
 
@@ -38,8 +42,9 @@ def page_weight() -> Column:
     return (F.col("n_chars") + _CHARACTERS_TO_START_A_PAGE).alias("weight")
 
 
-def total_weight(work: DataFrame) -> int:
-    return work.agg(F.sum("weight")).collect()[0][0] or 0
+def count_and_weight(work: DataFrame) -> tuple[int, int]:
+    n_rows, weight = work.agg(F.count("*"), F.sum("weight")).collect()[0]
+    return n_rows, weight or 0
 
 
 def in_slices(
@@ -50,22 +55,29 @@ def in_slices(
     if not total:
         return
     n_slices = math.ceil(total / (weight_per_core * cores_at_most(spark)))
-    position = F.conv(F.substring(key, 1, _KEY_DIGITS), 16, 10).cast("long") / 16**_KEY_DIGITS
-    numbered = work.withColumn("slice", F.floor(position * n_slices))
-    gathered = spark.sql("SELECT /*+ REBALANCE(slice) */ * FROM {rows}", rows=numbered)  # 3.5's `hint` takes no column
-    scratch.keep("slices", gathered, partition_by=("slice",))
-
     progress = spark.sparkContext.accumulator(0)
+    parts = _cut(work, scratch, key, n_slices) if n_slices > 1 else [(scratch.keep("slices", work), total, None)]
     with _progress_bar(title, total, progress) as bar:
-        for number in range(n_slices):
-            rows = scratch.read([f"slices/slice={number}"], work.schema)
-            weight, first, last = rows.agg(F.sum("weight"), F.min(key), F.max(key)).collect()[0]
+        for number, (rows, weight, keys) in enumerate(parts, 1):
             if weight:
-                n_tasks = tasks_for(weight / weight_per_core, cores_now(spark))
-                yield Slice(rows, balanced(rows, key, weight, n_tasks), (first, last), progress)
+                n_shares = weight / weight_per_core
+                is_tiny, n_tasks = n_shares < _SHARES_FOR_ONE_TASK, tasks_for(n_shares, cores_now(spark))
+                yield Slice(rows, rows.coalesce(1) if is_tiny else balanced(rows, key, weight, n_tasks), keys, progress)
                 if n_slices > 1 and not sys.stderr.isatty():
                     state = tqdm.format_meter(**bar.format_dict | {"bar_format": _PACE})
-                    print(f"{title}: slice {number + 1} of {n_slices} committed; {state}", file=sys.stderr, flush=True)
+                    print(f"{title}: slice {number} of {n_slices} committed; {state}", file=sys.stderr, flush=True)
+
+
+def _cut(work: DataFrame, scratch: Scratch, key: str, n_slices: int) -> Iterator[tuple[DataFrame, int, _Keys]]:
+    position = F.conv(F.substring(key, 1, _KEY_DIGITS), 16, 10).cast("long") / 16**_KEY_DIGITS
+    numbered = work.withColumn("slice", F.floor(position * n_slices))
+    # Spark 3.5's `hint` takes no column.
+    gathered = work.sparkSession.sql("SELECT /*+ REBALANCE(slice) */ * FROM {rows}", rows=numbered)
+    scratch.keep("slices", gathered, partition_by=("slice",))
+    for number in range(n_slices):
+        rows = scratch.read([f"slices/slice={number}"], work.schema)
+        weight, first, last = rows.agg(F.sum("weight"), F.min(key), F.max(key)).collect()[0]
+        yield rows, weight, (first, last)
 
 
 def tasks_for(n_full_shares: float, n_cores: int) -> int:

@@ -13,6 +13,7 @@ from pyspark.sql import functions as F
 from namerec_core.pipeline.frames import collected, from_driver
 from namerec_core.pipeline.schemas import as_table, schema
 from namerec_core.pipeline.scratch import Scratch, files_holding, read_parquet
+from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.delta import DataFile
 from namerec_core.storage.folder import TableFolder
 from namerec_core.storage.lock import Lock
@@ -90,10 +91,11 @@ class Store(TableFolder):
         if rows is not None:
             self._swap(table, files, rows)
 
-    def drop_findings(self, pages: DataFrame, *, doc_ids: tuple[str, str] | None = None) -> None:
+    def drop_findings(self, pages: DataFrame) -> None:
         """What vouches for a page's findings goes before they do."""
-        for tables in (FINDING_TABLES[:1], FINDING_TABLES[1:2], FINDING_TABLES[2:]):
-            each(lambda table: self.replace(table, pages, doc_ids=doc_ids), tables)
+        with tuned_for(self.spark, self.count("mentions")):
+            for tables in (FINDING_TABLES[:1], FINDING_TABLES[1:2], FINDING_TABLES[2:]):
+                each(lambda table: self.replace(table, pages), tables)
 
     def append(self, table: str, rows: DataFrame) -> None:
         self._swap(table, [], rows)

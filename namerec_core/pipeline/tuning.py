@@ -13,6 +13,7 @@ _FOR_MANY_SMALL_ROWS = {
     "spark.sql.parquet.columnarReaderBatchSize": "1024",
     "spark.sql.execution.arrow.maxRecordsPerBatch": "4096",
 }
+_FEW_ROWS_A_TASK = 10_000
 # The graph reads no text of pages, so Spark's estimates from the sizes of files can be trusted.
 _FOR_THE_GRAPH = {"spark.sql.autoBroadcastJoinThreshold": "8m"}
 
@@ -22,7 +23,10 @@ def tuned_for(spark: SparkSession, n_rows: int) -> AbstractContextManager[None]:
 
 
 def tuned_for_graph(spark: SparkSession, n_mentions: int) -> AbstractContextManager[None]:
-    return _set(spark, _FOR_THE_GRAPH | (_FOR_MANY_SMALL_ROWS if n_mentions >= _MANY_ROWS else {}))
+    # For few rows, planning a query anew after each shuffle takes longer than running it.
+    n_tasks = 1 + n_mentions // _FEW_ROWS_A_TASK
+    for_few = {"spark.sql.adaptive.enabled": "false", "spark.sql.shuffle.partitions": str(n_tasks)}
+    return _set(spark, _FOR_THE_GRAPH | (_FOR_MANY_SMALL_ROWS if n_mentions >= _MANY_ROWS else for_few))
 
 
 @contextmanager

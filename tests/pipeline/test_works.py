@@ -4,6 +4,9 @@ import pytest
 
 from namerec_core.pipeline.frames import from_driver
 from namerec_core.pipeline.graph import works
+from namerec_core.pipeline.graph.draft import Draft
+from namerec_core.pipeline.graph.scopes import EVERYTHING, Update
+from namerec_core.pipeline.graph.steps import Steps
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.lock import Lock
 from namerec_core.works.listing import Credit, Listing
@@ -21,14 +24,15 @@ def listing(page, title, *authors, **about):
 def test_work_ids_outlive_fuller_citations_and_merges_and_talks_give_no_edges(spark, graph_tables, tmp_path):
     tables = shutil.copytree(graph_tables, tmp_path / "tables")
     store = Store(spark, str(tables), Lock())
-    people = store.rows("person_keys", ({"key": key, "person_id": key} for key in ("abel", "doe", "moe", "roe")))
+    store.tables["person_keys"].overwrite({"key": key, "person_id": key} for key in ("abel", "doe", "moe", "roe"))
 
     def built(*listings):
         frame = from_driver(spark, (works.listing_row(one, {}) for one in listings), works.LISTING)
-        made = works.tables_of(store, frame, people, store.scratch)
-        store.overwrite("works", made["works"])
+        draft = Draft(store, steps := Steps(store, None))
+        works.put_works(draft, steps, Update(frame, frame, None), EVERYTHING)
+        draft.write("works")
         ids = {place["doc_id"]: work["work_id"] for work in rows(tables, "works") for place in work["citations"]}
-        return ids, made["collaborations"]
+        return ids, draft.rows["collaborations"]
 
     short, retitled = listing("a", TITLE, "doe", "roe", is_truncated=True), listing("b", OTHER, "doe", kind="preprint")
     talk = listing("t", "What heat is good for in winter", "doe", "moe", kind="talk")

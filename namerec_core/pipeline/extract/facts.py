@@ -15,10 +15,10 @@ from namerec_core.facts.page_facts import FACTS_VERSION
 from namerec_core.facts.rows import claim_row, mentions_from
 from namerec_core.pipeline.documents import DOCUMENT_COLUMNS, document_from
 from namerec_core.pipeline.findings import with_names
-from namerec_core.pipeline.frames import map_rows
+from namerec_core.pipeline.frames import map_rows, sent_if_few
 from namerec_core.pipeline.runs import Counts
 from namerec_core.pipeline.settings import MEGABYTE, Settings
-from namerec_core.pipeline.slices import in_slices, page_weight, total_weight
+from namerec_core.pipeline.slices import count_and_weight, in_slices, page_weight
 from namerec_core.pipeline.store import Store, each
 from namerec_core.storage.ids import digest
 from namerec_core.storage.schemas import Row, ddl, list_of
@@ -31,15 +31,14 @@ _LISTS = ("citations", "career_facts")
 def extract_pending_facts(store: Store, settings: Settings, run_id: str, counts: Counts) -> None:
     scratch = store.scratch.below("facts")
     pending = pages_without_facts(store.read("pages"), store.read("page_claims")).select("doc_id", page_weight())
-    pending = scratch.keep("pending", pending)
+    n_pending, total = count_and_weight(pending := scratch.keep("pending", pending))
+    pending = sent_if_few(pending, n_pending)
     pages, *names = (store.read(table).join(pending, "doc_id") for table in ("pages", "mentions", "title_mentions"))
     work = with_names(pages.select("doc_id", "url", "text_hash", "content_hash", "weight", *DOCUMENT_COLUMNS), *names)
     size = _SPEED_OVER_NAMES * settings.extract_slice_mb * MEGABYTE
-    for part in in_slices(
-        work, scratch, total=total_weight(pending), key="doc_id", weight_per_core=size, title="facts"
-    ):
+    for part in in_slices(work, scratch, total=total, key="doc_id", weight_per_core=size, title="facts"):
         found = scratch.keep("results", facts_of_pages(part.tasks, run_id, part.progress))
-        _write(store, found, part.rows.select("doc_id"), part.keys)
+        _write(store, found, F.broadcast(part.rows.select("doc_id")), part.keys)
         _count(found, counts)
     scratch.clear()
 

@@ -9,9 +9,10 @@ from pyspark.sql import functions as F
 from namerec_core.inference.recognition import NAMES_VERSION, OUT_OF_MEMORY
 from namerec_core.pipeline.extract.recognition import recognize_pages
 from namerec_core.pipeline.extract.worker_models import ModelSpec
+from namerec_core.pipeline.frames import sent_if_few
 from namerec_core.pipeline.runs import Counts
 from namerec_core.pipeline.settings import MEGABYTE, Settings
-from namerec_core.pipeline.slices import Slice, in_slices, page_weight, total_weight
+from namerec_core.pipeline.slices import Slice, count_and_weight, in_slices, page_weight
 from namerec_core.pipeline.store import Store, each
 from namerec_core.pipeline.tuning import tuned_for
 from namerec_core.storage.ids import digest
@@ -23,12 +24,11 @@ def extract_pending_names(store: Store, spec: ModelSpec, settings: Settings, run
     config_hash, scratch = hash_of_config(spec.labels, settings), store.scratch.below("names")
     pages = store.read("pages")
     pending = scratch.keep("pending", pending_pages(pages, store.read("extractions"), config_hash=config_hash))
-    counts.pages_unchanged = store.count("pages") - pending.count()
-    work = pending.join(pages.select("doc_id", "url", "source", "content_hash", "title", "text"), "doc_id")
-    size = settings.extract_slice_mb * MEGABYTE
-    for part in in_slices(
-        work, scratch, total=total_weight(pending), key="doc_id", weight_per_core=size, title="extract"
-    ):
+    (n_pending, total), size = count_and_weight(pending), settings.extract_slice_mb * MEGABYTE
+    counts.pages_unchanged = store.count("pages") - n_pending
+    texts = pages.select("doc_id", "url", "source", "content_hash", "title", "text")
+    work = texts.join(sent_if_few(pending, n_pending), "doc_id")
+    for part in in_slices(work, scratch, total=total, key="doc_id", weight_per_core=size, title="extract"):
         results = scratch.keep("results", recognize_pages(part.tasks, spec, part.progress))
         _commit(store, part, results.withColumn("config_hash", F.lit(config_hash)), run_id, counts)
     scratch.clear()
@@ -53,7 +53,7 @@ def pending_pages(pages: DataFrame, extractions: DataFrame, *, config_hash: str)
 def _commit(store: Store, part: Slice, results: DataFrame, run_id: str, counts: Counts) -> None:
     def replace(table: str, keys: DataFrame, rows: DataFrame | None = None) -> None:
         stamped = None if rows is None else rows.withColumn("run_id", F.lit(run_id))
-        store.replace(table, keys, stamped, doc_ids=part.keys)
+        store.replace(table, F.broadcast(keys), stamped, doc_ids=part.keys)
 
     pages = part.rows.select("doc_id")
     outcomes = results.where(F.col("part") == 0).drop("attempts", "mentions", "title_mentions")

@@ -23,7 +23,7 @@ class Scope:
 
     def by(self, *columns: str, **renamed: str) -> "Scope":
         """By some of its columns alone."""
-        chosen = (*columns, *(F.col(old).alias(new) for new, old in renamed.items()))
+        chosen = (*map(F.col, columns), *(F.col(old).alias(new) for new, old in renamed.items()))
         return self if self.keys is None else Scope(self.keys.select(*chosen))
 
     def leading_to(self, column: str, through: DataFrame) -> "Scope":

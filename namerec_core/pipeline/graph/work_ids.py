@@ -13,9 +13,9 @@ def put_with_lasting_ids(draft: Draft, steps: Steps, found: DataFrame, titles: S
     """`found` are the works of those titles, with the ids that they would get if new. Returns them with their own."""
     store = draft.store
     if store.is_empty("works"):
-        works = steps.update("works", titles, found.withColumn("new_id", F.col("work_id"))).came
-        draft.put("works", EVERYTHING, works)
-        return works
+        works = steps.update("works", titles, found.withColumn("new_id", F.col("work_id")))
+        draft.put("works", EVERYTHING, works.came)
+        return works.came
     old_ids = steps.fixed(titles.leading_to("work_id", steps.stored("works", found.schema)))
     found, old = steps.keep(found), store.read("works")
     heirs = steps.keep(_heirs(old_ids.of(old), found))

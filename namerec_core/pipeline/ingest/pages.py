@@ -9,7 +9,7 @@ from pyspark.sql import functions as F
 from namerec_core.crawl.readers import Split
 from namerec_core.document.limits import Limits
 from namerec_core.pipeline.documents import CONTENT_COLUMNS
-from namerec_core.pipeline.frames import map_rows
+from namerec_core.pipeline.frames import map_rows, sent_if_few
 from namerec_core.pipeline.ingest import history
 from namerec_core.pipeline.ingest.files import SPLITS, split_row
 from namerec_core.pipeline.ingest.history import GONE, RECORD, REVISIT
@@ -126,10 +126,10 @@ class PageUpdate:
             outdated = stored.join(changes, "doc_id", "left_semi").fillna({"title": ""})
             outdated = outdated.join(read_alike, read_alike.columns, "left_anti").select("doc_id")
             outdated = self._keep("outdated", outdated)
-            self._store.drop_findings(outdated)
+            self._store.drop_findings(sent_if_few(outdated, n.total()))
             self._store.replace("rejects", outdated.withColumn("stage", F.lit("extract")))
         host = F.nullif(F.regexp_extract("address", r"^https?://([^/]+?)(?::\d+)?/", 1), F.lit(""))
-        self._store.replace("pages", changes.select("doc_id"), rows.withColumn("host", host))
+        self._store.replace("pages", sent_if_few(changes.select("doc_id"), n.total()), rows.withColumn("host", host))
 
     def _reject_revisits(self, fetches: DataFrame, unreadable: DataFrame | None) -> int:
         """Lists the pages that are missing or outdated for want of a record's content. Returns how many are new."""

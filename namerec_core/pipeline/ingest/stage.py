@@ -22,7 +22,7 @@ from namerec_core.pipeline.ingest.parsing import PARSED, parse_splits
 from namerec_core.pipeline.runs import Counts, recorded
 from namerec_core.pipeline.schemas import struct
 from namerec_core.pipeline.settings import MEGABYTE, Settings
-from namerec_core.pipeline.slices import in_slices, total_weight
+from namerec_core.pipeline.slices import count_and_weight, in_slices
 from namerec_core.pipeline.store import CRAWL_TABLES, FINDING_TABLES, Store
 
 _LOSSES_NAMED = 5
@@ -79,9 +79,8 @@ def _parse(store: Store, files: DataFrame, settings: Settings) -> DataFrame:
     splits = cut_into_splits(files, max(1, int(settings.split_mb * MEGABYTE)), settings.limits)
     splits = store.scratch.keep("splits", splits)
     todo, size = splits.join(parsed(), "split_id", "left_anti"), settings.ingest_slice_mb * MEGABYTE
-    for work in in_slices(
-        todo, store.scratch, total=total_weight(todo), key="split_id", weight_per_core=size, title="ingest"
-    ):
+    _, total = count_and_weight(todo)
+    for work in in_slices(todo, store.scratch, total=total, key="split_id", weight_per_core=size, title="ingest"):
         slices.keep(uuid.uuid4().hex, parse_splits(work.tasks, settings.limits, work.progress))
     # A run that died may have left records of files that have changed since.
     return parsed().join(splits.select("split_id"), "split_id", "left_semi")
