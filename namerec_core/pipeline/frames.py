@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -70,6 +71,11 @@ def from_driver(spark: SparkSession, rows: Iterable[Row], schema: str) -> DataFr
 def sent_if_few(keys: DataFrame, n_rows: int) -> DataFrame:
     """For a join with a large table, which Spark would otherwise shuffle before it saw how few the keys are."""
     return F.broadcast(keys) if n_rows <= _FEW_KEYS else keys
+
+
+def checksum(*tables: DataFrame) -> str:
+    sums = (table.agg(F.lit(n), F.bit_xor(F.xxhash64(*table.columns))) for n, table in enumerate(tables))
+    return " ".join(str(one) for _, one in sorted(reduce(lambda a, b: a.union(b), sums).collect()))
 
 
 def collected(rows: DataFrame) -> list[Row]:

@@ -1,6 +1,7 @@
 """Parquet files beside the tables. A lazy UDF would run again for every action, so results go here first."""
 
 import re
+import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -19,12 +20,6 @@ def read_parquet(spark: SparkSession, locations: Sequence[str], schema: StructTy
         return spark.range(0).selectExpr(*nulls).limit(0)
     without_globs = (re.sub(r"[][{}*?\\]", r"\\\g<0>", _spark_path(location)) for location in locations)
     return spark.read.schema(schema).parquet(*without_globs)
-
-
-def files_holding(rows: DataFrame, keys: DataFrame) -> set[str]:
-    """The names of the files that hold one of the keys. `rows` are as read from them."""
-    placed = rows.select(*keys.columns, "_metadata.file_name").join(keys, keys.columns, "left_semi")
-    return {row.file_name for row in placed.select("file_name").distinct().collect()}
 
 
 def n_rows(location: str) -> int:
@@ -56,6 +51,12 @@ class Scratch:
         """Into this folder, which must be new. Returns the files that lie right in it."""
         rows.write.partitionBy(*partition_by).parquet(_spark_path(self._folder))
         return [f"{self._folder}/{name}" for name in names_in(self._folder) if name.endswith(".parquet")]
+
+    def new_file(self) -> str:
+        """A place in this folder for a Parquet file that Spark does not write."""
+        system, path = filesystem(self._folder)
+        system.create_dir(path)
+        return f"{self._folder}/part-{uuid.uuid4()}.zstd.parquet"
 
     def read(self, names: list[str], schema: StructType) -> DataFrame:
         return read_parquet(self._spark, list(filter(stat, (f"{self._folder}/{name}" for name in names))), schema)

@@ -2,18 +2,18 @@
 
 import math
 import uuid
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import reduce
+from contextlib import contextmanager
 from typing import TypeVar
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from namerec_core.pipeline.deleting import Deletion
 from namerec_core.pipeline.frames import collected, from_driver
 from namerec_core.pipeline.schemas import as_table, schema
-from namerec_core.pipeline.scratch import Scratch, files_holding, read_parquet
-from namerec_core.pipeline.tuning import tuned_for
+from namerec_core.pipeline.scratch import Scratch, read_parquet
 from namerec_core.storage.delta import DataFile
 from namerec_core.storage.folder import TableFolder
 from namerec_core.storage.lock import Lock
@@ -60,10 +60,6 @@ class Store(TableFolder):
         counts = [file.n_rows for file in self.tables[table].files()]
         return self.read(table).count() if None in counts else sum(filter(None, counts))
 
-    def checksum(self, *tables: DataFrame) -> str:
-        sums = (table.agg(F.lit(n), F.bit_xor(F.xxhash64(*table.columns))) for n, table in enumerate(tables))
-        return " ".join(str(checksum) for _, checksum in sorted(reduce(lambda a, b: a.union(b), sums).collect()))
-
     def lookup(self, table: str, column: str, values: Collection[str], columns: Sequence[str]) -> list[Row]:
         return self.rows_with(self.read(table), column, values, columns) if values else []
 
@@ -82,20 +78,17 @@ class Store(TableFolder):
 
         Only the files that hold such a row are written again. `doc_ids` is the range that the keys lie in.
         """
-        if files := [file for file in self.tables[table].files() if not doc_ids or file.may_hold(*doc_ids)]:
-            touched = files_holding(self._read(table, files), keys)
-            files = [file for file in files if file.name.rpartition("/")[2] in touched]
-        if files:
-            others = as_table(self._read(table, files).join(keys, keys.columns, "left_anti"), table)
-            rows = others if rows is None else others.union(as_table(rows, table))
-        if rows is not None:
-            self._swap(table, files, rows)
+        candidates = (file for file in self.tables[table].files() if not doc_ids or file.may_hold(*doc_ids))
+        files = {self._location(table, file): file for file in candidates}
+        with self._staging() as staged:
+            deletion = Deletion({place: file.size for place, file in files.items()}, schema(table), keys, staged)
+            added = [] if rows is None else staged.below("added").write(as_table(rows, table))
+            self.tables[table].swap([files[place] for place in deletion.touched], [*deletion.rest(), *added])
 
     def drop_findings(self, pages: DataFrame) -> None:
         """What vouches for a page's findings goes before they do."""
-        with tuned_for(self.spark, self.count("mentions")):
-            for tables in (FINDING_TABLES[:1], FINDING_TABLES[1:2], FINDING_TABLES[2:]):
-                each(lambda table: self.replace(table, pages), tables)
+        for tables in (FINDING_TABLES[:1], FINDING_TABLES[1:2], FINDING_TABLES[2:]):
+            each(lambda table: self.replace(table, pages), tables)
 
     def append(self, table: str, rows: DataFrame) -> None:
         self._swap(table, [], rows)
@@ -112,10 +105,17 @@ class Store(TableFolder):
             self._swap(table, small, rows, changes_data=False)
 
     def _read(self, table: str, files: Sequence[DataFile]) -> DataFrame:
-        return read_parquet(self.spark, [f"{self.folder}/{table}/{file.name}" for file in files], schema(table))
+        return read_parquet(self.spark, [self._location(table, file) for file in files], schema(table))
+
+    def _location(self, table: str, file: DataFile) -> str:
+        return f"{self.folder}/{table}/{file.name}"
 
     def _swap(self, table: str, old: Sequence[DataFile], rows: DataFrame, *, changes_data: bool = True) -> None:
+        with self._staging() as staged:
+            self.tables[table].swap(old, staged.write(as_table(rows, table)), changes_data=changes_data)
+
+    @contextmanager
+    def _staging(self) -> Iterator[Scratch]:
         self.lock.check()
-        staged = self.scratch.below(f"staged-{uuid.uuid4().hex}")
-        self.tables[table].swap(old, staged.write(as_table(rows, table)), changes_data=changes_data)
+        yield (staged := self.scratch.below(f"staged-{uuid.uuid4().hex}"))
         staged.clear()

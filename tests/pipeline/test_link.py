@@ -21,7 +21,7 @@ def test_links_without_a_list_follow_merges_and_verdicts(spark, tmp_path):
         "person_redirects": from_driver(spark, [{"old_id": "old", "person_id": "b"}], ddl("person_redirects")),
     }
     verdicts = [Verdict("wrong", "a", False), Verdict("settled", "old", True), Verdict("narrowed", "a", False)]
-    assert sorted(Link(**row.asDict()) for row in links_of(store, tables, verdicts).collect()) == [
+    assert sorted(Link(**row.asDict()) for row in links_of(store, tables.get, verdicts).collect()) == [
         Link("merged", "b", 0.8, "rare name"),
         Link("narrowed", None, 0.0, "ambiguous", ["b"]),
         Link("settled", "b", 1.0, "correction"),

@@ -6,6 +6,7 @@ from deltalake import DeltaTable
 from deltalake.exceptions import CommitFailedError
 
 from namerec_core.errors import NamerecError
+from namerec_core.pipeline import deleting
 from namerec_core.pipeline.frames import map_rows
 from namerec_core.pipeline.store import Store
 from namerec_core.storage.lock import Lock
@@ -39,7 +40,21 @@ def test_a_stalled_writer_cannot_commit_once_its_lock_was_taken_over(spark, tmp_
     assert rows(tables, "inputs") == []
 
 
-def test_a_replacement_writes_only_the_files_that_hold_its_keys(spark, tmp_path):
+@pytest.fixture(params=["on the driver", "in tasks"])
+def either_way(request, monkeypatch):
+    if request.param == "in tasks":
+        monkeypatch.setattr(deleting, "_MOST_BYTES", 0)
+
+
+def test_a_key_of_two_columns_matches_whole_and_a_null_matches_nothing(spark, tmp_path, either_way):
+    store, pairs = Store(spark, str(tmp_path), Lock()), [("a", "bc"), ("ab", "c"), ("a", None), ("d", "bc")]
+    stored = store.rows("removals", ({"doc_id": page, "reason": reason} for page, reason in pairs))
+    store.append("removals", stored)
+    store.replace("removals", stored.where("doc_id = 'a'").select("doc_id", "reason"))
+    assert {(row["doc_id"], row["reason"]) for row in rows(tmp_path, "removals")} == set(pairs[1:])
+
+
+def test_a_replacement_writes_only_the_files_that_hold_its_keys(spark, tmp_path, either_way):
     store = Store(spark, str(tmp_path), Lock())
     for group in ("ab", "cd"):
         store.append("removals", store.rows("removals", ({"doc_id": key, "url": "old"} for key in group)).coalesce(1))

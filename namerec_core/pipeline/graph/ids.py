@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from namerec_core.pipeline.frames import checksum
 from namerec_core.pipeline.graph.draft import Draft
 from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope, Update
 from namerec_core.pipeline.graph.steps import Steps
@@ -30,7 +31,7 @@ def identify(draft: Draft, steps: Steps, people: Update, spellings: Update) -> t
     inherited = inheritance(members, previous)
     inherited = inherited if store.is_empty("person_keys") else steps.keep(inherited)
     sizes = members.groupBy("cluster").agg(F.sum("weight").alias("n_mentions"))
-    ids = steps.update("ids", clusters, assign_ids(sizes, inherited, store.checksum(old_keys)))
+    ids = steps.update("ids", clusters, assign_ids(sizes, inherited, checksum(old_keys)))
 
     keys = members.join(ids.came, "cluster")
     changed = steps.fixed(old_ids | Scope(ids.came.select("person_id")))

@@ -7,6 +7,7 @@ from pyspark.sql import functions as F
 from namerec_core.corrections.correction import Correction
 from namerec_core.corrections.effects import Effects, effects_of
 from namerec_core.corrections.links import verdicts
+from namerec_core.pipeline.frames import checksum
 from namerec_core.pipeline.graph import careers, changes, ids, people, profiles, sites, works
 from namerec_core.pipeline.graph.draft import Draft
 from namerec_core.pipeline.graph.scopes import Update
@@ -20,7 +21,7 @@ from namerec_core.storage.table_format import BUILDING, graph_state, mark_graph
 
 GRAPH_VERSION = 9
 """Raise this when the same findings would give another graph, or a step other columns: it is then built again."""
-LEAST_TO_UPDATE = 50_000
+LEAST_TO_UPDATE = 100_000
 """With fewer mentions, building all again is quicker than finding what has changed."""
 
 
@@ -35,7 +36,7 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         effects = effects_of(corrections, store.lookup)
         counts.warnings = effects.problems
         inputs = (store.read("pages").select("doc_id", "url"), store.read("page_claims"), store.read("corrections"))
-        last_state, state = graph_state(store.folder), f"{GRAPH_VERSION} {store.checksum(*inputs)}"
+        last_state, state = graph_state(store.folder), f"{GRAPH_VERSION} {checksum(*inputs)}"
         # A run that died at its very end has listed its changes under an id that never finished.
         is_sound = last_state.startswith(f"{GRAPH_VERSION} ") and not any(map(store.has_unseen_commits, GRAPH_TABLES))
         if is_sound and last_state == state:

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pyspark.sql import DataFrame
 from pyspark.sql.types import StructType
 
+from namerec_core.pipeline.deleting import Deletion
 from namerec_core.pipeline.graph.scopes import EVERYTHING, Scope, Update
-from namerec_core.pipeline.scratch import Scratch, files_holding, n_rows, read_parquet
+from namerec_core.pipeline.scratch import Scratch, n_rows, read_parquet
 from namerec_core.pipeline.store import Store
-from namerec_core.storage.files import delete_file, move, names_in, read_small, write_small
+from namerec_core.storage.files import children, delete_file, move, read_small, stat, write_small
 from namerec_core.storage.table_format import STEPS_FOLDER
 
 
@@ -18,7 +19,7 @@ class Steps:
         """They are used only if the build that left them was the one of that state. Else all is done again."""
         self._spark, self._lock, self._folder = store.spark, store.lock, f"{store.folder}/{STEPS_FOLDER}"
         self._scratch, self._state_file = store.scratch.below("graph"), f"{self._folder}/_state"
-        self._replaced: list[str] = []
+        self._replaced: set[str] = set()
         self.is_from_nothing = not going_on_from or read_small(self._state_file) != going_on_from
         delete_file(self._state_file)
         if self.is_from_nothing:
@@ -43,7 +44,7 @@ class Steps:
         return rows.join(self.scope(rows.select(column)).of(table), column, "left")
 
     def stored(self, name: str, schema: StructType) -> DataFrame:
-        return read_parquet(self._spark, self._files(name), schema)
+        return read_parquet(self._spark, list(self._files(name)), schema)
 
     def has(self, name: str) -> bool:
         return bool(self._files(name))
@@ -51,16 +52,16 @@ class Steps:
     def update(self, name: str, scope: Scope, rows: DataFrame) -> Update:
         """`rows` take the place of the step's rows in `scope`. Only files that hold such a row are written again."""
         files, schema = self._files(name), rows.schema
-        replaced = files
-        if files and scope.keys is not None:
-            names = files_holding(read_parquet(self._spark, files, schema), scope.keys)
-            replaced = [file for file in files if file.rpartition("/")[2] in names]
-        old, came = read_parquet(self._spark, replaced, schema), self._add(name, rows)
-        if replaced and scope.keys is not None:
-            self._add(name, scope.outside(old))
-        self._replaced += replaced
-        went = None if self.is_from_nothing else scope.of(old)
-        return Update(self.stored(name, schema), read_parquet(self._spark, came, schema), went)
+        came = self._add(name, self._scratch.below(uuid.uuid4().hex).write(rows))
+        if scope.keys is None:
+            self._replaced.update(went := list(files))
+        else:
+            deletion = Deletion(files, schema, scope.keys, self._scratch)
+            self._add(name, deletion.rest())
+            self._replaced.update(deletion.touched)
+            went = deletion.deleted()
+        before = None if self.is_from_nothing else read_parquet(self._spark, went, schema)
+        return Update(self.stored(name, schema), read_parquet(self._spark, came, schema), before)
 
     def finish(self, state: str) -> None:
         self._lock.check()
@@ -69,11 +70,11 @@ class Steps:
         write_small(self._state_file, state)
         self._scratch.clear()
 
-    def _files(self, name: str) -> list[str]:
-        files = {f"{self._folder}/{name}/{file}" for file in names_in(f"{self._folder}/{name}")}
-        return sorted(files.difference(self._replaced))
+    def _files(self, name: str) -> dict[str, int]:
+        """Each with its size."""
+        found = children(folder) if stat(folder := f"{self._folder}/{name}") else ()
+        return {file.location: file.size for file in found if file.location not in self._replaced}
 
-    def _add(self, name: str, rows: DataFrame) -> Sequence[str]:
-        written = [file for file in self._scratch.below(uuid.uuid4().hex).write(rows) if n_rows(file)]
+    def _add(self, name: str, files: Sequence[str]) -> list[str]:
         self._lock.check()
-        return [move(file, f"{self._folder}/{name}") for file in written]
+        return [move(file, f"{self._folder}/{name}") for file in files if n_rows(file)]
