@@ -1,4 +1,4 @@
-"""Pages that other tools get wrong. Nothing is trained or tuned on them."""
+"""Pages that other tools get wrong. No model is trained or tuned on them."""
 
 import json
 from pathlib import Path
@@ -12,7 +12,7 @@ from tests.support.tagged_cases import letters, tagged, wrong_today
 
 FOLDER = Path(__file__).with_name("hard-cases")
 EXPECTED = {page["source"]: page for page in map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())}
-WRONG_TODAY = {f"{name}.html" for name in "common-word-names emails-urls turkish vietnamese".split()}
+WRONG_TODAY = {f"{name}.html" for name in "common-word-names turkish".split()}
 """A model that gets one right fails its test, until it is taken off this list."""
 
 

@@ -76,7 +76,8 @@ def _best_spelling(profile: Profile) -> Spelling:
         name, text = names[spelling], spelling.text
         has_usual_case = not (text.islower() or (spelling.last_name or "").isupper())
         full_first = bool(name.given) and len(name.given[0]) > 1
-        form = name.is_whole, name.has_full_given, is_latin(name), full_first, has_usual_case
+        full_last = len("".join(name.family)) > 1
+        form = name.is_whole, name.has_full_given, is_latin(name), full_first, full_last, has_usual_case
         reading = (
             frozenset(name.given + name.family) in own,
             surnames[frozenset(name.family)],

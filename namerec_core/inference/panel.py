@@ -26,7 +26,7 @@ _OTHER_LANGUAGES = frozenset("de es fr ja ko pt ru uk".split())
 
 
 # Chosen on the dev pages.
-_OF_MAIN, _OF_MULTILINGUAL = Advice(0.98, 0.9, 12, 0.5), Advice(0.9, 0.7, 8, 0.4)
+_OF_MAIN, _OF_MULTILINGUAL = Advice(0.95, 0.8, 10, 0.45), Advice(0.9, 0.7, 6, 0.4)
 _MOST_IN_OTHER_LANGUAGES = 2.5
 """The log-odds that the English taggers may add there. They are too sure that a word they cannot read is no name."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from namerec_core.errors import NamerecError
 from namerec_core.names.name import Name
 
-NAMES_VERSION = 5
+NAMES_VERSION = 6
 """Raise this when the same bundle would give other names: the models then read every page again."""
 
 TOO_LONG, OUT_OF_MEMORY, WORKER_CRASHED = "too_long", "out_of_memory", "worker_crashed"

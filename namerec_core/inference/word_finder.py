@@ -23,6 +23,8 @@ from namerec_core.names.tokens import Tokens, tokenize
 SECTION_PIECES = 2048
 """A longer page is read in sections, cut between lines. They bound memory, and run side by side."""
 _SHORT_SECTIONS = (24, 48, 80)
+_FEW_SECTIONS = 12
+"""So few go together whatever their lengths: each batch has to fetch all the weights."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class WordFinder:
         """(read words of all pages, span classes + form classes). Only the final copy waits for the device."""
         sections = [section for page in pages for section in page.sections() if section.is_word.any()]
         order, scores = sorted(range(len(sections)), key=lambda number: _size_class(sections[number])), []
-        for _, alike in groupby((sections[number] for number in order), _size_class):
+        are_many = len(sections) > _FEW_SECTIONS
+        for _, alike in groupby((sections[number] for number in order), lambda one: are_many and _size_class(one)):
             outputs = map(self.tagger, batched(alike, len, batch_tokens))
             scores += [torch.cat([output.span, output.form], 1) for output in outputs]
         if not scores:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from namerec_core.names.editing import as_part, placed_words, remade
+from namerec_core.names.editing import Placed, as_given, as_part, placed_words, remade
 from namerec_core.names.name import Name
+from namerec_core.names.person_name import PARTICLES
 
 # With their case, as "Higgs DR" has initials.
 _TITLES = frozenset("Dr Prof Professor Mrs Jr PhD MSc BSc CSc DrSc".split())
@@ -21,15 +22,19 @@ _NAMED_AFTER = re.compile(
     r"|Medal|Prize)|(?P<unsure>[Ff]ellow|Scholar|Action|[Aa]ward|[Gg]rant|Chair|Foundation|Institute|Lecture))s?\b"
 )
 _ARTICLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) \Z")
+_ADDRESS_SO_FAR = re.compile(r"(?:https?://|www\.)(?:[!-~]*[/~.=_-])?\Z")
+_MAILBOX_GOES_ON = re.compile(r"(?:[._+-][\w.+-]{1,40}|\d{1,6})?@[\w-]+\.\w")
+_LONGEST_ADDRESS = 100
+_LETTER = re.compile(r"[A-Z]\.?")
 _INITIALS_IN_LIST = re.compile(r"[,;]|\. | \(\d| and\b| et al")
 
 
 def without_other_words(text: str, names: Sequence[Name]) -> Iterator[Name]:
     for name in names:
-        if _is_eponym(text, name):
+        if _is_eponym(text, name) or _is_in_address(text, name):
             continue
         if _SUSPECTS.isdisjoint([word.text for word in name.words]):
-            yield _with_surname(text, name)
+            yield _with_particles(text, _with_surname(text, name))
         elif not _is_day(text, name) and (trimmed := _trimmed(text, name)):
             yield trimmed
 
@@ -39,6 +44,14 @@ def _is_eponym(text: str, name: Name) -> bool:
     if not found or name.words[-1].size == "Initial":  # a title follows
         return False
     return not found["unsure"] or bool(_ARTICLE.search(text, max(0, name.start_char - 5), name.start_char))
+
+
+def _is_in_address(text: str, name: Name) -> bool:
+    """Of an e-mail or a web page. A name with a space is none, even where a page runs it into one."""
+    if " " in name.text:
+        return False
+    ahead = _ADDRESS_SO_FAR.search(text, max(0, name.start_char - _LONGEST_ADDRESS), name.start_char)
+    return bool(ahead or _MAILBOX_GOES_ON.match(text, name.end_char))
 
 
 def _is_day(text: str, name: Name) -> bool:
@@ -69,8 +82,26 @@ def _ends_in_group(text: str, name: Name) -> bool:
 
 
 def _with_surname(text: str, name: Name) -> Name:
-    """Nobody is called by a first and a middle name in full, and no more."""
-    if (name.words[-1].part, name.words[-1].size, name.words[0].part) != ("Middle", "Full", "First"):
+    """Nobody is called by a first and a middle name in full, and no more. In "Asha Devi R", the initial is the last."""
+    if len(name.words) < 2 or name.words[0].part != "First":
+        return name
+    before, last = name.words[-2:]
+    if (last.part, last.size) == ("Middle", "Full"):
+        *given, family = placed_words(name)
+        return remade(text, given + as_part("Last", [family]), name)
+    if before.part == last.part == "Last" and len(before.text) > 2 and _LETTER.fullmatch(last.text):
+        *given, family = placed_words(name)
+        return remade(text, [*as_given(given), family._replace(size="Initial")], name)
+    return name
+
+
+def _with_particles(text: str, name: Name) -> Name:
+    """One in small letters before the last name is part of that."""
+    parts = [word.part for word in name.words]
+    start = end = parts.index("Last") if "Last" in parts else 0
+    while start > 1 and name.words[start - 1].text in PARTICLES and not name.text.islower():
+        start -= 1
+    if start == end:
         return name
     words = placed_words(name)
-    return remade(text, words[:-1] + as_part("Last", words[-1:]), name)
+    return remade(text, [*words[:start], *(Placed(*word[:2], "Last") for word in words[start:end]), *words[end:]], name)

@@ -12,6 +12,7 @@ from namerec_core.names.editing import person_of, placed_words, remade
 from namerec_core.names.labels import Part, Size, positions
 from namerec_core.names.name import Name, Word
 from namerec_core.names.nicknames import with_nicknames
+from namerec_core.names.vietnamese import in_vietnamese_order
 
 _SWALLOWED_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) (?:An?(?: [A-Z][a-z]+)?|[A-Z][^\s.A-Z]*[A-Z][^\s.]*)")
 _CUT_WORD = re.compile(r"([^,]+, (?:\w\.[ -]?)*\w\.) [^\s.]+")
@@ -26,7 +27,7 @@ _Unlabelled = tuple[str, Size]
 def repaired(text: str, names: Sequence[Name], title: str = "") -> list[Name]:
     starts = {name.start_char for name in names}
     names = [_with_initials(text, _without_title_word(text, name), starts) for name in names]
-    names = with_commas_read(text, _word_by_word(text, names))
+    names = with_commas_read(text, _word_by_word(text, _as_in_title(text, names, title)))
     return list(map(_Order(names, title).usual, names))
 
 
@@ -38,7 +39,8 @@ def repaired_title(title: str, names: Sequence[Name], names_on_page: Sequence[Na
 
 
 def _word_by_word(text: str, names: Sequence[Name]) -> Sequence[Name]:
-    return with_cyrillic_names(text, list(without_other_words(text, with_nicknames(text, names))))
+    names = [in_vietnamese_order(text, name) for name in without_other_words(text, with_nicknames(text, names))]
+    return with_cyrillic_names(text, names)
 
 
 def _without_title_word(text: str, name: Name) -> Name:
@@ -64,6 +66,18 @@ def _surname_and_initials(name: Name, written: str) -> Name:
     surname: list[_Unlabelled] = [(word, "Full") for word in family.split()]
     words = _labelled(("Last", surname), ("First", initials[:1]), ("Middle", initials[1:]))
     return replace(name, text=written, end_char=name.start_char + len(written), words=words)
+
+
+def _as_in_title(text: str, names: Sequence[Name], title: str) -> list[Name]:
+    """A title does not run two people together."""
+    joined = list(names[:1])
+    for name in names[1:]:
+        last = joined[-1]
+        if text[last.end_char : name.start_char] == " " and f"{last.text} {name.text}" in title:
+            joined[-1] = _as_one(text, last, name)
+        else:
+            joined.append(name)
+    return joined
 
 
 def _as_one(text: str, start: Name, end: Name) -> Name:

@@ -9,13 +9,14 @@ from torch import Tensor
 from namerec_core.evaluation.metrics import Tally, tally_pages
 from namerec_core.inference.bundles import find_bundle
 from namerec_core.inference.devices import has_fast_bfloat16
-from namerec_core.inference.recognizer import Recognizer
+from namerec_core.inference.weights import load_model
 from namerec_core.inference.word_finder import WordFinder
+from namerec_core.models.tagger import Tagger
 from namerec_core.training.batches import Batch, make_batches
 from namerec_core.training.corpora.labelled import read_labelled
 from namerec_core.training.corpora.pages import read_unlabelled_pages
 from namerec_core.training.pretrained import initial_tagger
-from namerec_core.training.recipe import Recipe, Stage
+from namerec_core.training.recipe import Recipe, Stage, listed
 from namerec_core.training.sources import Sources
 from namerec_core.training.teacher import taught
 
@@ -24,12 +25,17 @@ class TaggerCourse:
     def __init__(self, recipe: Recipe, data: Path, device: torch.device) -> None:
         pages, self._dev = recipe.read_splits(data, read_labelled)
         self._sources = Sources(data, pages, commercial=recipe.commercial)
-        if recipe.teacher and recipe.unlabelled:
-            teacher = Recognizer([find_bundle(recipe.teacher)], str(device))
-            self._sources.taught = taught(teacher, read_unlabelled_pages(data / recipe.unlabelled))
+        self._teacher = load_model(find_bundle(recipe.teacher), Tagger).to(device) if recipe.teacher else None
+        self._unlabelled = (
+            page
+            for path in listed(recipe.unlabelled)
+            for page in read_unlabelled_pages(data / path, data / listed(recipe.train)[0])
+        )
         self.model = initial_tagger(recipe).to(device)
 
     def batches(self, stage: Stage, rng: Random) -> list[Batch]:
+        if self._teacher and "taught" in stage.extra and not self._sources.taught:
+            self._sources.taught = taught(self._teacher, self.model, self._unlabelled)
         texts = self._sources.epoch(stage.swap_rate, stage.recase_rate, stage.extra, rng)
         return make_batches(texts, self.model.vocabulary, stage, rng)
 

@@ -83,7 +83,7 @@ class Recipe(Schedule):
     commercial: bool = False
     """Whether made-up text does without the records whose licence forbids commercial use."""
     teacher: str | None = None
-    unlabelled: str | None = None
+    unlabelled: str | list[str] = []
     """A model, and the pages that it labels for the extra text `taught`."""
 
     @model_validator(mode="after")
@@ -103,8 +103,7 @@ class Recipe(Schedule):
     def read_splits(self, data: Path, read: Callable[[Path], list[T]]) -> tuple[list[T], list[T]]:
         """The examples to train on, and those to choose the best epoch by."""
         train, dev = (
-            [example for path in ([paths] if isinstance(paths, str) else paths) for example in read(data / path)]
-            for paths in (self.train, self.dev)
+            [example for path in listed(paths) for example in read(data / path)] for paths in (self.train, self.dev)
         )
         if not dev:
             if len(train) < 2:
@@ -114,6 +113,10 @@ class Recipe(Schedule):
             dev = [example for number, example in enumerate(train) if number % period < run]
             train = [example for number, example in enumerate(train) if number % period >= run]
         return train, dev
+
+
+def listed(paths: str | list[str]) -> list[str]:
+    return [paths] if isinstance(paths, str) else paths
 
 
 def find_recipe(recipe: str) -> Path:

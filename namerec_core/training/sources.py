@@ -1,6 +1,7 @@
 """The kinds of training text that a recipe can mix, read from the data folder when first needed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -13,6 +14,7 @@ from namerec_core.training.recipe import Extra
 from namerec_core.training.synthetic.bylines import Byline, byline_page
 from namerec_core.training.synthetic.casing import recase
 from namerec_core.training.synthetic.citations import publication_list, reference_list
+from namerec_core.training.synthetic.long_names import LongNames
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
 from namerec_core.training.world.sources import WorldSources
@@ -33,6 +35,7 @@ _BYLINE_FILES = (
     "grobid/name-citation.tar.gz",
     "probablepeople/person_labeled.xml.gz",
 )
+_TWO_SURNAMES_RATE = 0.03
 
 
 class Sources:
@@ -69,9 +72,14 @@ class Sources:
         return swap_names(page, self._draw_person, rng) if rng.random() < rate else page
 
     def _draw_publication(self, rng: Random) -> Publication:
-        return rng.choice(rng.choices(self._catalogues, weights=(6, 5, 4, 2, 2))[0])
+        work = rng.choice(rng.choices(self._catalogues, weights=(6, 5, 4, 2, 2))[0])
+        if rng.random() < _TWO_SURNAMES_RATE:
+            return replace(work, authors=[self._long_names.with_two_surnames(rng) for _ in work.authors])
+        return work
 
     def _draw_person(self, rng: Random) -> Person:
+        if rng.random() < _TWO_SURNAMES_RATE:
+            return self._long_names.with_two_surnames(rng)
         person = rng.choice(self._people)
         if rng.random() < 0.25:  # PubMed has the widest range of surnames, but no given names
             return Person(person.given, rng.choice(rng.choice(self._catalogues[1]).authors).family)
@@ -87,6 +95,10 @@ class Sources:
         return [person for person in dict.fromkeys(authors) if not person.given[0].isupper()]
 
     @cached_property
+    def _long_names(self) -> LongNames:
+        return LongNames(self._people)
+
+    @cached_property
     def _people_pages(self) -> PeoplePages:
         lines = {
             line: None
@@ -94,7 +106,7 @@ class Sources:
             for line in "\0".join(page.between_names()).splitlines()
             if "\0" not in line and 2 < len(line.strip()) < 120
         }
-        return PeoplePages(self._draw_person, self._people, list(lines))
+        return PeoplePages(self._draw_person, self._long_names, list(lines))
 
     @cached_property
     def _world(self) -> WorldSources:

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -6,7 +7,7 @@ from namerec_core.facts.citations.citation import Citation
 from namerec_core.identity.blocks import people_of_sites, resolve_all
 from namerec_core.identity.display import LEAST_PERSONHOOD, describe, personhood_features
 from namerec_core.identity.model import shipped_model
-from namerec_core.identity.profile import spelling_key
+from namerec_core.identity.profile import SEED, Profile, Spelling, spelling_key
 from namerec_core.identity.site_owners import Ownership
 from namerec_core.identity.site_people import SitePeople
 from namerec_core.training.identity.real_sites import read_pages
@@ -136,3 +137,8 @@ def test_the_people_of_a_reported_case_are_right(case):
     for expected in case["people"]:
         surnames = {expected["last"], *expected["spellings"]}
         assert sum(person["last_name"] in surnames for person in people) == expected["count"]
+
+
+def test_a_surname_is_shown_in_full_where_its_bearer_writes_an_initial():
+    spellings = {Spelling("Asha Devi R", "Asha", "Devi", "R"): 5, Spelling("Asha D. Rao", "Asha", "D.", "Rao"): 1}
+    assert describe(Profile({"key": SEED}, set(), Counter(spellings), {"Asha Devi R"}))["display_name"] == "Asha D. Rao"

@@ -39,7 +39,7 @@ def test_japanese_and_korean_give_only_their_latin_names(recognizer, text):
 
 def test_each_name_says_which_model_found_it(recognizer):
     [names] = recognizer.recognize(["张伟 (Wei Zhang)"])
-    assert [name.model.partition("@")[0] for name in names] == ["lattice", "ada-isbert"]
+    assert [name.model.partition("@")[0] for name in names] == ["lattice", "cognn"]
 
 
 def test_the_lattice_model_alone_reads_only_chinese():

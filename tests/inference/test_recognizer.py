@@ -6,6 +6,7 @@ import torch
 
 from namerec_core import Recognizer
 from namerec_core.errors import NamerecError, UsageError
+from namerec_core.inference import panel
 from namerec_core.inference.bundles import find_bundle
 from namerec_core.models.isbert.model import IsBERT
 from tests.support.crawls import publications, write
@@ -114,9 +115,11 @@ def test_auto_gives_isbert_only_what_cognn_is_unsure_of(recognizer, monkeypatch)
         IsBERT, "forward", lambda x, passages: n_read.extend(map(len, passages)) or forward(x, passages)
     )
     plain = "The seminar meets every week, and is open to all students of the department.\n" * 50
-    [names] = recognizer.recognize(
-        [f"Dr. Jane Miller teaches physics.\n{plain}I brought Rose a rose and a jacket to Jack."]
-    )
+    text = f"Dr. Jane Miller teaches physics.\n{plain}I brought Rose a rose and a jacket to Jack."
+    [[sure, less_sure, _]] = Recognizer.load("cognn", "cpu").recognize([text])
+    between = (sure.confidence + less_sure.confidence) / 2
+    monkeypatch.setattr(panel, "_OF_MAIN", panel._OF_MAIN._replace(sure_of_span=between))
+    [names] = recognizer.recognize([text])
     assert [(name.text, name.model.partition("@")[0]) for name in names][:2] == [
         ("Jane Miller", "cognn"),
         ("Rose", "ada-isbert"),
@@ -202,7 +205,7 @@ def test_a_character_without_width_does_not_part_a_surname(recognizer, invisible
     assert (name.last_name, name.name_key) == ("Lefèvre", "lefevre f")
 
 
-@pytest.mark.parametrize(("copied", "other"), [("cognn", "lattice"), ("lattice", "ada-isbert")])
+@pytest.mark.parametrize(("copied", "other"), [("cognn", "lattice"), ("lattice", "cognn")])
 def test_a_users_bundle_takes_the_place_of_one_model_and_the_rest_of_auto_stays(tmp_path, copied, other):
     mine = tmp_path / "mine"
     shutil.copytree(find_bundle(copied).folder, mine)

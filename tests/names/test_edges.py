@@ -54,3 +54,38 @@ def test_initials_that_run_together_stand_apart_and_may_spell_lab():
     name = Name("Doe LAB", 0, 7, (Word("Doe", "Begin", "Last", "Full"), Word("LAB", "End", "First", "Initial")))
     assert repaired("Doe LAB, et al.", [name]) == [name]
     assert name.parts == ("L", "A B", "Doe")
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Write to {Jane|}.{|Doe}@example.edu", []),
+        ("See https://example.edu/~{|Doe}/cv", []),
+        ("{Jane|Doe}jd@example.edu", ["Jane Doe"]),
+        ("www.example.edu, says {|Doe}", ["Doe"]),
+        ("{|Doe} @ Leeds", ["Doe"]),
+    ],
+)
+def test_a_part_of_an_address_is_no_name(marked, expected):
+    assert texts(marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("{Joost van der|Meer}", ("Joost", None, "van der Meer")),
+        ("{Asha|Devi R}", ("Asha", "Devi", "R")),
+        ("{Xiao Bin|Wang}", ("Xiao", "Bin", "Wang")),
+        ("{Trần Quốc|Bảo}", ("Bảo", "Quốc", "Trần")),
+        ("{Pham Thi Mai|Lan}", ("Lan", "Thi Mai", "Pham")),
+        ("{Hoàng Minh|Nguyễn}", ("Hoàng", "Minh", "Nguyễn")),
+        ("{Le Roy|Smith}", ("Le", "Roy", "Smith")),
+    ],
+)
+def test_which_words_are_the_last_name_follows_from_particles_initials_and_language(marked, expected):
+    assert [name.parts for name in repaired(*unmarked(marked))] == [expected]
+
+
+@pytest.mark.parametrize(("title", "n_names"), [("Ada Mei Lin Chow | Home", 1), ("Our people", 2)])
+def test_two_names_that_the_title_runs_together_are_one(title, n_names):
+    assert len(repaired(*unmarked("{Ada|Mei} {Lin|Chow}"), title)) == n_names

@@ -12,14 +12,14 @@ import torch
 from pyspark import daemon
 
 from namerec_core.document import parsing
-from namerec_core.inference.word_finder import WordFinder
+from namerec_core.inference.panel import Panel
 
-_score, _check_markup = WordFinder.score, parsing.check_markup
+_score, _check_markup = Panel.score, parsing.check_markup
 
 
 def score(self, pages, batch_tokens):
     text = " ".join(one.tokens.text for one in pages)
-    if "EXHAUST-MEMORY" in text and self.tagger.architecture == "isbert":
+    if "EXHAUST-MEMORY" in text and self._seats.main.architecture == "isbert":
         torch.empty(1 << 55)
     if "KILL-MODEL" in text:
         os.kill(os.getpid(), signal.SIGKILL)
@@ -44,7 +44,7 @@ def check_markup(html, limits):
     return _check_markup(html, limits)
 
 
-WordFinder.score, parsing.check_markup = score, check_markup
+Panel.score, parsing.check_markup = score, check_markup
 
 if __name__ == "__main__":
     daemon.manager()

@@ -55,7 +55,13 @@ def test_unlabelled_pages_of_a_test_site_are_left_out(tmp_path):
     write(tmp_path / "sources.jsonl", "\n".join(lines))
     for name in "bc":
         write(tmp_path / f"pages/{name}.html", f"<p>Page {name}")
-    assert read_unlabelled_pages(tmp_path / "pages") == ["Page c"]
+    assert read_unlabelled_pages(tmp_path / "pages", tmp_path / "train") == ["Page c"]
+
+    mirrored = [{"page": f"{site}.org/index.html", "repo": site} for site in "xy"]
+    write(tmp_path / "sites/sources.jsonl", "\n".join(map(json.dumps, mirrored)))
+    for site in "xy":
+        write(tmp_path / f"sites/dev/{site}.org/index.html", f"<p>Site {site}")
+    assert read_unlabelled_pages(tmp_path / "sites/dev", tmp_path / "train") == ["Site y"]
 
 
 def test_labelled_pages_keep_their_offsets_when_windows_saves_the_text(tmp_path):

@@ -6,6 +6,7 @@ from namerec_core.names.labelling import word_offsets
 from namerec_core.training.corpora.bibliographies import Person, Publication
 from namerec_core.training.synthetic.bilingual import in_both_scripts
 from namerec_core.training.synthetic.citations import publication_list
+from namerec_core.training.synthetic.long_names import LongNames
 from namerec_core.training.synthetic.people_pages import PeoplePages
 from namerec_core.training.synthetic.swapping import swap_names
 from namerec_core.training.synthetic.writing import NameStyle, Writer, with_nickname
@@ -38,7 +39,7 @@ def test_swapping_keeps_each_form_and_gives_one_surname_one_stand_in():
 
 
 def test_made_up_pages_have_true_offsets_and_no_unfilled_slot():
-    rng, people = Random(0), PeoplePages(lambda _: JANE, [Person(("Inés",), ("Gómez",))], ["Contact"])
+    rng, people = Random(0), PeoplePages(lambda _: JANE, LongNames([Person(("Inés",), ("Gómez",))]), ["Contact"])
     work = Publication([JANE, JANE], "Tea", "Nature", "1999", "article")
     makers = (people.directory, people.roster, people.biography, lambda rng: publication_list(lambda _: work, rng))
     pages = [make(rng) for make in makers for _ in range(200)]
@@ -61,3 +62,11 @@ def test_a_name_in_both_scripts_is_two_mentions_with_one_surname():
 def test_a_nickname_is_written_inside_the_name_as_a_middle_name():
     name = with_nickname(JANE, "Jay", "(", ")")
     assert (name.text, *name.parts) == ("Jane (Jay) van Doe", "Jane", "Jay", "van Doe")
+
+
+def test_two_surnames_come_from_people_whose_given_names_go_with_iberian_ones():
+    families = {"Inés": ("Gómez", "Pérez", "Meza"), "Jane": ("Doe", "Roe", "Moe")}
+    names = LongNames([Person((given,), (family,)) for given, some in families.items() for family in some])
+    people = [names.with_two_surnames(Random(seed)) for seed in range(30)]
+    assert {word for one in people for word in (*one.given, *one.family)} == {"Inés", *families["Inés"]}
+    assert {len(one.family) for one in people} == {1, 2}

@@ -13,6 +13,7 @@ from namerec_core.models.isbert.config import IsBERTConfig
 
 _NORM_EPSILON = 1e-12
 _CHUNKS_IN_CACHE = 6
+_FULL_ENOUGH = 0.9
 # Not cuDNN's, which plans anew for each shape of batch, and hardly two of ours have the same.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -32,11 +33,30 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, filled: Tensor) -> Tensor:
         """(chunks, size, width) -> the same."""
-        heads = self.query_key_value(states).unflatten(-1, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = self.attended(_attend(heads, filled).transpose(1, 2).flatten(2))
-        states = self.attention_norm(states + self.dropout(attended))
-        output: Tensor = self.output_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
-        return output
+        packing = _Packing(filled, skips_padding=states.is_cpu and not self.training)
+        rows = packing.rows(states)
+        heads = packing.chunks(self.query_key_value(rows)).unflatten(-1, (3, self.n_heads, -1)).permute(2, 0, 3, 1, 4)
+        attended = self.attended(packing.rows(_attend(heads, filled).transpose(1, 2).flatten(2)))
+        rows = self.attention_norm(rows + self.dropout(attended))
+        return packing.chunks(self.output_norm(rows + self.dropout(self.down(functional.gelu(self.up(rows))))))
+
+
+class _Packing:
+    """Much of a batch of excerpts is padding, which only attention needs. Finding it would make a GPU wait."""
+
+    def __init__(self, filled: Tensor, *, skips_padding: bool) -> None:
+        self._shape = filled.shape
+        is_worth_it = skips_padding and filled.sum() < _FULL_ENOUGH * filled.numel()
+        self._places = filled.flatten().nonzero()[:, 0] if is_worth_it else None
+
+    def rows(self, chunks: Tensor) -> Tensor:
+        return chunks if self._places is None else chunks.flatten(0, 1).index_select(0, self._places)
+
+    def chunks(self, rows: Tensor) -> Tensor:
+        if self._places is None:
+            return rows
+        padded = rows.new_zeros(self._shape.numel(), rows.shape[1]).index_copy_(0, self._places, rows)
+        return padded.view(*self._shape, -1)
 
 
 def _attend(heads: Tensor, filled: Tensor) -> Tensor:

@@ -34,14 +34,17 @@ def named_pages(path: Path) -> list[tuple[str, LabelledText]]:
     return pages
 
 
-def read_unlabelled_pages(path: Path) -> list[str]:
-    """The texts of HTML and text files, except those of a site that `sources.jsonl` beside them has in dev or test."""
-    index = path.with_name("sources.jsonl")
-    sources = list(map(json.loads, index.read_bytes().splitlines())) if index.exists() else []
-    held_out_sites = {source["site"] for source in sources if source["split"] in ("dev", "test")}
-    held_out = {source["id"] for source in sources if source["site"] in held_out_sites}
+def read_unlabelled_pages(path: Path, labelled: Path) -> list[str]:
+    """The texts of HTML and text files, except those of a site that the labelled data has in dev or test."""
+    sites = {source["site"] for source in _sources(labelled) if source["split"] in ("dev", "test")}
+    held_out = {x.get("id") or f"{path}/{x['page']}" for x in _sources(path) if x.get("site", x.get("repo")) in sites}
     return [
         parse_page(content, format_by_name(name) or "text/plain", Limits())[0].text
         for name, content in sorted(read_files(path, ".html", ".txt"))
-        if content and Path(name).stem not in held_out
+        if content and held_out.isdisjoint((name, Path(name).stem))
     ]
+
+
+def _sources(path: Path) -> list[dict[str, str]]:
+    index = path.with_name("sources.jsonl")
+    return list(map(json.loads, index.read_bytes().splitlines())) if index.exists() else []

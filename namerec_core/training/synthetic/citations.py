@@ -100,7 +100,7 @@ def reference_list(
 
 
 def _random_list_style(rng: Random) -> _ListStyle:
-    first = random_style(rng, initials=0.5, inverted=0.5) if rng.random() < 0.96 else NameStyle("family alone")
+    first = random_style(rng, initials=0.5, inverted=0.5) if rng.random() < 0.94 else NameStyle("family alone")
     others = replace(first, order="given first") if first.order == "family, given" and rng.random() < 0.35 else first
     separator = rng.choice([", "] * 8 + ["; ", "; ", ",", " \u00b7 "])
     if others.order == "family, given" and not others.initials and rng.random() < 0.6:

@@ -12,22 +12,20 @@ from namerec_core.names.labelling import LabelledText
 from namerec_core.names.name import Name, fold
 from namerec_core.training.corpora.bibliographies import Person
 from namerec_core.training.synthetic.bilingual import in_both_scripts
+from namerec_core.training.synthetic.long_names import LongNames
 from namerec_core.training.synthetic.templates import filled
 from namerec_core.training.synthetic.writing import NameStyle, Writer, make_name, random_style, with_nickname
 
 _PHRASES: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
-_IBERIAN = re.compile(r"^[A-ZÁ]\w*(?:[áéíó]\w*[ezno]|[rnlp]ez|eira|ñ\w+)\b")
 _AROUND_NICKNAME = (("(", ")"), ("(", ")"), ('"', '"'), ("\u201c", "\u201d"))
 _FIELD_SEPARATORS = ("\n", "\n", "\n", "\t", "\t", ", ", " - ", " | ", " ", "\n\n")
 
 
 class PeoplePages:
     def __init__(
-        self, draw_person: Callable[[Random], Person], people: Sequence[Person], nameless_lines: Sequence[str]
+        self, draw_person: Callable[[Random], Person], long_names: LongNames, nameless_lines: Sequence[str]
     ) -> None:
-        self._iberians = [one for one in people if len(one.family) <= 2 and _IBERIAN.search(" ".join(one.family))]
-        self._slavs = [one for one in people if one.family[-1].endswith(("ov", "ova", "ev", "eva", "enko", "sky"))]
-        self._draw_person = draw_person
+        self._draw_person, self._long_names = draw_person, long_names
         self._nameless_lines = nameless_lines
 
     def directory(self, rng: Random) -> LabelledText:
@@ -57,21 +55,9 @@ class PeoplePages:
         for _ in range(rng.randint(4, 14)):
             cast = self._cast(rng)
             if rng.random() < long_names:
-                cast[""] = self._with_long_name(cast[""], rng)
+                cast[""] = self._long_names.of_any_kind(rng)
             writer.write(*self._fill(row, cast, style, rng))
         return writer.finish()
-
-    def _with_long_name(self, person: Person, rng: Random) -> Person:
-        """Catalogues shorten names; staff lists give middle names, patronymics and both Iberian surnames in full."""
-        if self._slavs and rng.random() < 0.25:
-            one, father = rng.choices(self._slavs, k=2)
-            patronymic = father.given[0].rstrip("aeiy") + ("ovna" if one.family[-1].endswith("a") else "ovich")
-            return Person((one.given[0], patronymic), one.family)
-        if not self._iberians or rng.random() < 0.5:
-            return Person((person.given[0], self._draw_person(rng).given[0]), person.family)
-        people = rng.choices(self._iberians, k=4)
-        given = tuple(one.given[0] for one in people[: rng.randint(1, 2)])
-        return Person(given, (people[2].family[0], people[3].family[-1]))
 
     def biography(self, rng: Random) -> LabelledText:
         owner, writer = self._draw_person(rng), Writer()
@@ -113,6 +99,8 @@ def _person_slot(slot: str, person: Person, style: NameStyle) -> str | Name:
     name = {
         "full": style.write(person),
         "first": make_name([("", person.given[0], "First", "Full")]),
-        "last": make_name([(" ", word, "Last", "Full") for word in person.family]),
+        "last": NameStyle("family alone").write(person),
+        "capital_last": NameStyle("family alone", capitals="all").write(person),
+        "initialled": NameStyle(initials=True).write(person),
     }[slot.removeprefix("after_")]
     return name.text if slot.startswith("after_") else name
