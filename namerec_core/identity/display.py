@@ -1,6 +1,7 @@
 """A profile -> the columns of `people` that say who it is."""
 
 import math
+import re
 from collections import Counter
 from typing import Any
 
@@ -14,6 +15,7 @@ LEAST_PERSONHOOD = 0.3
 """Well under a half, as a lost person is worse than a row that a user can filter out."""
 _LEAST_OF_ONE_WORD = 0.95
 """One word tells of nobody in particular, and mostly names a theorem or a prize."""
+_INITIAL = re.compile(r"[A-Z]\.?")
 PERSONHOOD = {
     # As `features.FEATURES`.
     "the name model's confidence": 1,
@@ -68,6 +70,7 @@ def _best_spelling(profile: Profile) -> Spelling:
     own = {
         frozenset(name.given + name.family) for spelling, name in names.items() if spelling.text in profile.own_names
     }
+    ending_in_initial = {spelling.text for spelling in names if _INITIAL.fullmatch(spelling.last_name or "")}
     surnames: Counter[frozenset[str]] = Counter()
     for spelling, count in profile.spellings.items():
         surnames[frozenset(names[spelling].family)] += count
@@ -76,7 +79,7 @@ def _best_spelling(profile: Profile) -> Spelling:
         name, text = names[spelling], spelling.text
         has_usual_case = not (text.islower() or (spelling.last_name or "").isupper())
         full_first = bool(name.given) and len(name.given[0]) > 1
-        full_last = len("".join(name.family)) > 1
+        full_last = text not in ending_in_initial
         form = name.is_whole, name.has_full_given, is_latin(name), full_first, full_last, has_usual_case
         reading = (
             frozenset(name.given + name.family) in own,

@@ -141,4 +141,5 @@ def test_the_people_of_a_reported_case_are_right(case):
 
 def test_a_surname_is_shown_in_full_where_its_bearer_writes_an_initial():
     spellings = {Spelling("Asha Devi R", "Asha", "Devi", "R"): 5, Spelling("Asha D. Rao", "Asha", "D.", "Rao"): 1}
+    spellings[Spelling("Asha Devi R", "Devi", "R", "Asha")] = 1
     assert describe(Profile({"key": SEED}, set(), Counter(spellings), {"Asha Devi R"}))["display_name"] == "Asha D. Rao"
