@@ -1,6 +1,7 @@
 """Brings the graph up to date. Each step takes only the sites, name blocks or titles whose rows have changed."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from pyspark.sql import functions as F
 
@@ -68,11 +69,13 @@ def _build(store: Store, steps: Steps, corrections: Sequence[Correction], effect
 
     described = profiles.people(steps, of_sites("profiles"), effects.who, store.count("mentions"))
     identified, moved_keys = ids.identify(draft, steps, described, of_sites("spellings"))
-    draft.put_whole("page_owners", sites.page_owners(steps, reaches.now, store.read("person_keys")), "doc_id")
-    authors = works.put_works(draft, steps, of_sites("listings"), moved_keys)
-    placed, careers_changed = careers.facts_of_people(draft, steps, facts)
+    with ThreadPoolExecutor(1) as pool:  # both are chains of small queries, which keep one core busy
+        authors = pool.submit(works.put_works, draft, steps, of_sites("listings"), moved_keys)
+        owners = sites.page_owners(steps, reaches.now, store.read("person_keys"))
+        draft.put_whole("page_owners", owners, "doc_id")
+        placed, careers_changed = careers.facts_of_people(draft, steps, facts)
 
-    changed = steps.fixed(draft.scopes["person_keys"] | authors | careers_changed)
+    changed = steps.fixed(draft.scopes["person_keys"] | authors.result() | careers_changed)
     affiliations = careers.put_careers(draft, steps, placed, changed)
     people.put_people(draft, steps, described.now, identified, affiliations, changed)
     draft.put_whole("person_links", links_of(store, draft.whole, verdicts(corrections, store.lookup)), "external_id")

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from pyspark.sql import DataFrame
 from pyspark.sql.types import StructType
@@ -52,14 +53,10 @@ class Steps:
     def update(self, name: str, scope: Scope, rows: DataFrame) -> Update:
         """`rows` take the place of the step's rows in `scope`. Only files that hold such a row are written again."""
         files, schema = self._files(name), rows.schema
-        came = self._add(name, self._scratch.below(uuid.uuid4().hex).write(rows))
-        if scope.keys is None:
-            self._replaced.update(went := list(files))
-        else:
-            deletion = Deletion(files, schema, scope.keys, self._scratch)
-            self._add(name, deletion.rest())
-            self._replaced.update(deletion.touched)
-            went = deletion.deleted()
+        with ThreadPoolExecutor(1) as pool:  # the driver copies files while Spark computes
+            removing = pool.submit(self._remove, name, files, schema, scope)
+            came = self._add(name, self._scratch.below(uuid.uuid4().hex).write(rows))
+            went = removing.result()
         before = None if self.is_from_nothing else read_parquet(self._spark, went, schema)
         return Update(self.stored(name, schema), read_parquet(self._spark, came, schema), before)
 
@@ -69,6 +66,16 @@ class Steps:
             delete_file(file)
         write_small(self._state_file, state)
         self._scratch.clear()
+
+    def _remove(self, name: str, files: dict[str, int], schema: StructType, scope: Scope) -> list[str]:
+        """Returns files with the rows that were in `scope`. They can be read until `finish`."""
+        if scope.keys is None:
+            self._replaced.update(files)
+            return list(files)
+        deletion = Deletion(files, schema, scope.keys, self._scratch)
+        self._add(name, deletion.rest())
+        self._replaced.update(deletion.touched)
+        return deletion.deleted()
 
     def _files(self, name: str) -> dict[str, int]:
         """Each with its size."""
