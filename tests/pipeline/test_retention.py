@@ -4,7 +4,7 @@ import shutil
 import time
 
 import pytest
-from deltalake import DeltaTable
+from deltalake import DeltaTable, write_deltalake
 
 from namerec_core.cli.main import main
 from tests.support.crawls import write
@@ -15,6 +15,9 @@ pytestmark = pytest.mark.slow
 
 def test_compaction_keeps_the_rows_in_fewer_files(clean_run, tmp_path):
     tables = shutil.copytree(clean_run.tables, tmp_path / "tables")
+    mentions = DeltaTable(tables / "mentions").to_pyarrow_dataset().to_table()  # so small a run writes one file
+    write_deltalake(tables / "mentions", mentions[:10], mode="overwrite")
+    write_deltalake(tables / "mentions", mentions[10:], mode="append")
     assert len(list(tables.glob("mentions/*.parquet"))) > 1
     assert main(["compact", str(tables), "--keep-hours", "0"]) == 0
     assert len(list(tables.glob("mentions/*.parquet"))) == 1
