@@ -1,21 +1,19 @@
 """A profile -> the columns of `people` that say who it is."""
 
 import math
-import re
 from collections import Counter
 from typing import Any
 
 from namerec_core.facts.both_scripts import is_latin, is_read_backwards
 from namerec_core.identity.lexicon import Lexicon
 from namerec_core.identity.profile import Profile, Spelling
-from namerec_core.names.person_name import person_name
+from namerec_core.names.person_name import LONE_INITIAL, person_name
 from namerec_core.names.scripts import EAST_ASIAN
 
 LEAST_PERSONHOOD = 0.3
 """Well under a half, as a lost person is worse than a row that a user can filter out."""
 _LEAST_OF_ONE_WORD = 0.95
 """One word tells of nobody in particular, and mostly names a theorem or a prize."""
-_INITIAL = re.compile(r"[A-Z]\.?")
 PERSONHOOD = {
     # As `features.FEATURES`.
     "the name model's confidence": 1,
@@ -70,7 +68,7 @@ def _best_spelling(profile: Profile) -> Spelling:
     own = {
         frozenset(name.given + name.family) for spelling, name in names.items() if spelling.text in profile.own_names
     }
-    ending_in_initial = {spelling.text for spelling in names if _INITIAL.fullmatch(spelling.last_name or "")}
+    ending_in_initial = {spelling.text for spelling in names if LONE_INITIAL.fullmatch(spelling.last_name or "")}
     surnames: Counter[frozenset[str]] = Counter()
     for spelling, count in profile.spellings.items():
         surnames[frozenset(names[spelling].family)] += count

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from namerec_core.names.editing import Placed, as_given, as_part, placed_words, remade
 from namerec_core.names.name import Name
-from namerec_core.names.person_name import PARTICLES
+from namerec_core.names.person_name import LONE_INITIAL, PARTICLES
 
 # With their case, as "Higgs DR" has initials.
 _TITLES = frozenset("Dr Prof Professor Mrs Jr PhD MSc BSc CSc DrSc".split())
@@ -25,7 +25,6 @@ _ARTICLE = re.compile(r"\b(?:[Aa]n?|[Tt]he) \Z")
 _ADDRESS_SO_FAR = re.compile(r"(?:https?://|www\.)(?:[!-~]*[/~.=_-])?\Z")
 _MAILBOX_GOES_ON = re.compile(r"(?:[._+-][\w.+-]{1,40}|\d{1,6})?@[\w-]+\.\w")
 _LONGEST_ADDRESS = 100
-_LETTER = re.compile(r"[A-Z]\.?")
 _INITIALS_IN_LIST = re.compile(r"[,;]|\. | \(\d| and\b| et al")
 
 
@@ -89,7 +88,7 @@ def _with_surname(text: str, name: Name) -> Name:
     if (last.part, last.size) == ("Middle", "Full"):
         *given, family = placed_words(name)
         return remade(text, given + as_part("Last", [family]), name)
-    if before.part == last.part == "Last" and len(before.text) > 2 and _LETTER.fullmatch(last.text):
+    if before.part == last.part == "Last" and len(before.text) > 2 and LONE_INITIAL.fullmatch(last.text):
         *given, family = placed_words(name)
         return remade(text, [*as_given(given), family._replace(size="Initial")], name)
     return name

@@ -13,6 +13,7 @@ from namerec_core.names.tokens import is_han
 _LISTS = tomllib.loads(Path(__file__).with_name("common_names.toml").read_text("utf-8"))
 _CROWDED, _GIVEN = frozenset(_LISTS["crowded"].split()), frozenset(_LISTS["given"].split())
 PARTICLES = frozenset("al bin da das de del della den der di dos du e el i la le ten ter van von y zu".split())
+LONE_INITIAL = re.compile(r"[A-Z]\.?")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _HONORIFIC = re.compile(r"(?i)\b(?:dr|prof|professor|mrs?|ms|sir|jr|sr|iii|ph\.?d|m\.d)\b\.?")
 # At a word's end, and in pinyin's xue, yue and que, the e is a sound of its own.

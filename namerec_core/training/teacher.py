@@ -28,18 +28,19 @@ def taught(teacher: Tagger, student: Tagger, pages: Iterable[str]) -> list[Label
         for lines in islice(batched(page.splitlines(True), len, _CHARACTERS_PER_PART), _PARTS_PER_PAGE)
     )
     alone, together = WordFinder(student), WordFinder(student, weight=1 - _OF_TEACHER.share)
+    asked = WordFinder(teacher)
     lessons: list[LabelledText] = []
     for batch in batched(map(alone.encode, parts), lambda _: 1, _PARTS_AT_ONCE):
         scores = alone.score(batch, _BATCH_TOKENS)
         excerpts = unsure(alone, batch, scores, _OF_TEACHER)
-        consulted(WordFinder(teacher), excerpts, scores, _OF_TEACHER, _BATCH_TOKENS)
+        consulted(asked, excerpts, scores, _OF_TEACHER, _BATCH_TOKENS)
         lessons += map(_lines_read, excerpts, together.decode(batch, scores))
     return [lesson for lesson in lessons if lesson.text]
 
 
 def _lines_read(excerpt: EncodedPage, names: Sequence[Name]) -> LabelledText:
     tokens, writer = excerpt.tokens, Writer()
-    names, read = repaired(tokens.text, list(names), ""), tokens.starts[tokens.words[excerpt.read_words]]
+    names, read = repaired(tokens.text, names), tokens.starts[tokens.words[excerpt.read_words]]
     ends = list(accumulate(map(len, tokens.text.splitlines(True))))
     for line in np.unique(np.searchsorted(ends, read, "right")):
         writer.write(*_between(tokens.text, names, ends[line - 1] if line else 0, ends[line]))

@@ -23,10 +23,8 @@ def identify(draft: Draft, steps: Steps, people: Update, spellings: Update) -> t
     members = steps.looked_up(clusters.of(people.now).select("cluster", F.inline("members")), spellings.now, "key")
     members = steps.keep(members.withColumn("weight", F.coalesce(F.array_size("mention_ids"), F.lit(0))))
 
-    old_ids, old_keys = (
-        steps.fixed(clusters.leading_to("person_id", steps.stored("ids", _IDS))),
-        store.read("person_keys"),
-    )
+    old_ids = steps.fixed(clusters.leading_to("person_id", steps.stored("ids", _IDS)))
+    old_keys = store.read("person_keys")
     previous = old_ids.of(old_keys)
     inherited = inheritance(members, previous)
     inherited = inherited if store.is_empty("person_keys") else steps.keep(inherited)

@@ -47,7 +47,7 @@ def graph(store: Store, settings: Settings, run_id: str, new_corrections: Sequen
         n_mentions = store.count("mentions")
         steps = Steps(store, last_state if is_sound and n_mentions >= LEAST_TO_UPDATE else None)
         with tuned_for_graph(store.spark, n_mentions):
-            _build(store, steps, corrections, effects, run_id)
+            _build(store, steps, corrections, effects, run_id, n_mentions)
         steps.finish(state)
         mark_graph(store.folder, state)
         counts.pages_processed = store.count("pages")
@@ -58,7 +58,9 @@ def stored_corrections(store: Store) -> set[Correction]:
     return set(map(Correction.from_row, store.tables["corrections"].rows()))
 
 
-def _build(store: Store, steps: Steps, corrections: Sequence[Correction], effects: Effects, run_id: str) -> None:
+def _build(
+    store: Store, steps: Steps, corrections: Sequence[Correction], effects: Effects, run_id: str, n_mentions: int
+) -> None:
     draft, facts = Draft(store, steps), store.read("career_facts")
     if effects.wrong_facts:
         facts = facts.where(~F.col("fact_id").isin(effects.wrong_facts))
@@ -67,7 +69,7 @@ def _build(store: Store, steps: Steps, corrections: Sequence[Correction], effect
     def of_sites(column: str) -> Update:
         return reaches.map(lambda rows: rows.select(F.inline(column)))
 
-    described = profiles.people(steps, of_sites("profiles"), effects.who, store.count("mentions"))
+    described = profiles.people(steps, of_sites("profiles"), effects.who, n_mentions)
     identified, moved_keys = ids.identify(draft, steps, described, of_sites("spellings"))
     with ThreadPoolExecutor(1) as pool:  # both are chains of small queries, which keep one core busy
         authors = pool.submit(works.put_works, draft, steps, of_sites("listings"), moved_keys)
